@@ -1,0 +1,28 @@
+//! Batched BLAS and LAPACK for any GPU, on [wgpu].
+//!
+//! Arrays live on the device as [`Tensor`]s. As in NumPy, the last axes hold one problem's vector or matrix, and the
+//! leading axes are the batch and broadcast. Each op is a function that builds a [`Call`], with a method per option.
+//!
+//! ```
+//! let gpu = glass::Gpu::open()?;
+//! let a = gpu.upload(&[2, 2], &[4.0f32, 2.0, 2.0, 10.0])?;
+//! let b = gpu.upload(&[2], &[8.0f32, 22.0])?;
+//! let info = gpu.zeros::<i32>(&[])?;
+//! glass::posv(&a, &b, &info).run(&gpu)?;
+//! assert_eq!(gpu.read(&info)?, [0]);
+//! assert_eq!(gpu.read(&b)?, [1.0, 2.0]);
+//! # Ok::<(), glass::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod error;
+mod gpu;
+mod kernels;
+mod ops;
+
+pub use error::{Error, Result};
+pub use gpu::{Axis, DType, Element, Gpu, Prepared, Real, Storage, Strided, Tensor, Values, adapter};
+pub use kernels::{Hints, Tier};
+pub use ops::{Arg, Call, Scalar, dynamic, flags::*, registry, typed::*};
+pub use wgpu;

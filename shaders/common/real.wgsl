@@ -1,0 +1,37 @@
+// Drivers assume that NaN and infinity never occur, so only the bits tell.
+{% if real == "f32" %}
+const EXPONENT_BITS = 0x7f800000u;
+const SMALLEST_NORMAL_BITS = 0x00800000u;
+fn high_bits(x: real) -> u32 { return bitcast<u32>(x); }
+{% else %}
+const EXPONENT_BITS = 0x7ff00000u;
+const SMALLEST_NORMAL_BITS = 0x00100000u;
+fn high_bits(x: real) -> u32 { return bitcast<vec2<u32>>(x).y; }
+{% endif %}
+
+fn is_finite(x: real) -> bool {
+    return (high_bits(x) & EXPONENT_BITS) != EXPONENT_BITS;
+}
+
+// Some drivers flush subnormals, so they count as zero on all.
+fn is_positive_normal(x: real) -> bool {
+    return high_bits(x) - SMALLEST_NORMAL_BITS < EXPONENT_BITS - SMALLEST_NORMAL_BITS;
+}
+
+// A divisor with its approximate reciprocal, for dividing by it many times.
+struct Divisor {
+    value: real,
+    inverse: real,
+}
+
+// One Newton step restores the digits that the reciprocal lacks.
+fn divide(x: real, by: Divisor) -> real {
+    let rough = x * by.inverse;
+    return fma(fma(-rough, by.value, x), by.inverse, rough);
+}
+
+fn square_root(x: real) -> Divisor {
+    let inverse = inverseSqrt(x);
+    let rough = x * inverse;
+    return Divisor(fma(fma(-rough, rough, x), 0.5 * inverse, rough), inverse);
+}

@@ -1,0 +1,44 @@
+{# Moves a square matrix between an operand and a team's registers, where `rows[slot][j]` is entry j of a lane's row. #}
+{% import "common/team.wgsl" as team %}
+
+{# The lower triangle. Entries above the diagonal get values that must not be used. #}
+{% macro load_lower(o, rows, n) %}
+{% for slot in range(plan.lane_rows) %}
+    {
+        let i = min({{ team.row(slot) }}, {{ [n - 1, 0]|max }}u);
+    {% for j in range(0, [(slot + 1) * plan.lanes, n]|min, o.width) %}
+        {# Reading the diagonal again in place of the upper triangle saves its bandwidth, with no branch. #}
+        {% set start = "%du"|format(j) if o.stage or j <= slot * plan.lanes else "min(%du, i)"|format(j) %}
+        { let run = {{ o.name }}_load(i, {{ start }});{% for e in range(o.width) %} {{ rows }}[{{ slot }}][{{ j + e }}] = run[{{ e }}];{% endfor %} }
+    {% endfor %}
+    }
+{% endfor %}
+{% endmacro %}
+
+{# The lower triangle, mirrored into whole rows. #}
+{% macro load_mirrored(o, rows, n) %}
+{% for slot in range(plan.lane_rows) %}
+    {
+        let i = min({{ team.row(slot) }}, {{ [n - 1, 0]|max }}u);
+    {% for j in range(n) %}
+        {{ rows }}[{{ slot }}][{{ j }}] = {{ o.name }}_get(max(i, {{ j }}u), min(i, {{ j }}u));
+    {% endfor %}
+    }
+{% endfor %}
+{% endmacro %}
+
+{# The lower triangle. A run that crosses the diagonal puts back the bits that it found beyond. #}
+{% macro store_lower(o, rows, n) %}
+{% for slot in range(plan.lane_rows) %}
+    if {{ team.row(slot) }} < {{ n }}u {
+        let i = {{ team.row(slot) }};
+        let crossing = {{ o.name }}_load(i, i);
+    {% for j in range(0, [(slot + 1) * plan.lanes, n]|min, o.width) %}
+        if {{ j }}u <= i {
+            {{ o.name }}_store(i, {{ j }}u, {{ rows }}[{{ slot }}][{{ j }}]
+            {%- for e in range(1, o.width) %}, select(crossing[{{ e }}], {{ rows }}[{{ slot }}][{{ j + e }}], {{ j + e }}u <= i){% endfor %});
+        }
+    {% endfor %}
+    }
+{% endfor %}
+{% endmacro %}

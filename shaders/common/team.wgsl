@@ -1,0 +1,96 @@
+{#
+The team primitives: the only code that knows the tier. Row i of a problem lives on lane `i % plan.lanes`, in that
+lane's slot `i // plan.lanes`. Every lane of the workgroup must reach each primitive.
+#}
+
+{# Put this once at module scope. #}
+{% macro declare() %}
+// One value for each of a lane's rows.
+alias Column = array<real, {{ plan.lane_rows }}>;
+{% if plan.tier == "subgroup" %}
+var<private> first_in_subgroup: u32;
+{% elif plan.tier == "workgroup" %}
+// Exchanges take turns between two areas, so one barrier each is enough: no lane can be two exchanges ahead.
+var<workgroup> exchange: array<array<array<real, {{ plan.exchange }}>, {{ plan.teams }}>, 2>;
+var<private> turn: u32;
+{% endif %}
+
+// The `value` of lane `owner`, on every lane of the team.
+fn team_broadcast(value: real, owner: u32) -> real {
+{% if plan.tier == "thread" %}
+    return value;
+{% elif plan.tier == "subgroup" %}
+    return subgroupShuffle(value, first_in_subgroup + owner);
+{% else %}
+    turn ^= 1u;
+    if lane == owner { exchange[turn][team][0] = value; }
+    workgroupBarrier();
+    return exchange[turn][team][0];
+{% endif %}
+}
+{% endmacro %}
+
+{# The row in this lane's `slot`. It may be past the last row. #}
+{% macro row(slot) %}(lane + {{ slot * plan.lanes }}u){% endmacro %}
+
+{# Offers the rows of a Column, from row `start` on, to `entry`. The offer stands until the next primitive. #}
+{% macro publish(column, start=0) %}
+{% if plan.tier == "workgroup" %}
+    turn ^= 1u;
+    {% for slot in range(start // plan.lanes, plan.lane_rows) %}
+    if {{ row(slot) }} < {{ plan.rows }}u { exchange[turn][team][{{ row(slot) }}] = {{ column }}[{{ slot }}]; }
+    {% endfor %}
+    workgroupBarrier();
+{% endif %}
+{% endmacro %}
+
+{# Row `i` of the published column, on every lane. #}
+{% macro entry(column, i) %}
+{%- if plan.tier == "workgroup" -%}
+exchange[turn][team][{{ i }}]
+{%- elif plan.tier == "subgroup" -%}
+subgroupShuffle({{ column }}[{{ i // plan.lanes }}], first_in_subgroup + {{ i % plan.lanes }}u)
+{%- else -%}
+{{ column }}[{{ i }}]
+{%- endif -%}
+{% endmacro %}
+
+{#
+Declares `fn NAME(values: array<TYPE, plan.lane_rows>) -> TYPE`, which gives every lane the rows' values folded by the
+WGSL function `combine`: a sum, or an arg-max of (value, index) pairs. TYPE is `real` or `vec2<real>`. Row i meets row
+i + half for each power of two in turn, so the tree depends on the number of rows alone.
+#}
+{% macro declare_reduction(name, type, combine) %}
+{% set in_memory = plan.tier == "workgroup" %}
+{% set lanes = 1 if in_memory else plan.lanes %}
+{% set slots = plan.rows if in_memory else plan.lane_rows %}
+{% if in_memory %}
+var<workgroup> {{ name }}_rows: array<array<{{ type }}, {{ plan.rows }}>, {{ plan.teams }}>;
+{% endif %}
+fn {{ name }}(values: array<{{ type }}, {{ plan.lane_rows }}>) -> {{ type }} {
+{% if in_memory %}
+    {% for slot in range(plan.lane_rows) %}
+    if {{ row(slot) }} < {{ plan.rows }}u { {{ name }}_rows[team][{{ row(slot) }}] = values[{{ slot }}]; }
+    {% endfor %}
+    workgroupBarrier();
+    var partial = {{ name }}_rows[team];
+    workgroupBarrier();
+{% else %}
+    var partial = values;
+{% endif %}
+{% for half in [256, 128, 64, 32, 16, 8, 4, 2, 1] if half < plan.rows %}
+    {% for slot in range([half // lanes, 1]|max) if slot + half // lanes < slots %}
+    {
+        let other = {{ "partial[%d]"|format(slot + half // lanes) if half >= lanes else "subgroupShuffleXor(partial[0], %du)"|format(half) }};
+        let combined = {{ combine }}(partial[{{ slot }}], other);
+        {% if half + (slot + 1) * lanes <= plan.rows %}
+        partial[{{ slot }}] = combined;
+        {% else %}
+        partial[{{ slot }}] = select(partial[{{ slot }}], combined, {{ row(slot) }} + {{ half }}u < {{ plan.rows }}u);
+        {% endif %}
+    }
+    {% endfor %}
+{% endfor %}
+    return {{ "subgroupShuffle(partial[0], first_in_subgroup)" if plan.tier == "subgroup" else "partial[0]" }};
+}
+{% endmacro %}

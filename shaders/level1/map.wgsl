@@ -1,0 +1,24 @@
+{# Applies `function` to a run of `length` elements. `inputs` names its arguments, and `outputs` its results. #}
+{% include "common/kernel.wgsl" %}
+{% include "level1/elementwise.wgsl" %}
+{% import "common/entry.wgsl" as entry %}
+
+{% call entry.main() %}
+{% for name in inputs %}
+    {% set o = operands[name] %}
+    var {{ name }}_in: array<real, {{ length }}>;
+    {% for at in range(0, length, o.width) %}
+    { let run = {{ name }}_load({{ at }}u);{% for e in range(o.width) %} {{ name }}_in[{{ at + e }}] = run[{{ e }}];{% endfor %} }
+    {% endfor %}
+{% endfor %}
+{% for at in range(length) %}
+    let result{{ at }} = {{ function }}({% for name in inputs %}{{ name }}_in[{{ at }}], {% endfor %});
+{% endfor %}
+{% for name in outputs %}
+    {% set o = operands[name] %}
+    {% set part = "[%d]"|format(loop.index0) if loop.length > 1 else "" %}
+    {% for at in range(0, length, o.width) %}
+    {{ name }}_store({{ at }}u, {% for e in range(o.width) %}result{{ at + e }}{{ part }}, {% endfor %});
+    {% endfor %}
+{% endfor %}
+{% endcall %}

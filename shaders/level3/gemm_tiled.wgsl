@@ -1,0 +1,95 @@
+{#
+gemm for any sizes. A workgroup computes a `tile`×`tile` part of C, and each lane `quads`×`quads` blocks of 4×4 in it.
+Panels of A and B, `depth` deep, pass through workgroup memory: each lane fetches one 4×4 block of the next panel into
+registers while the current one is multiplied.
+#}
+{% include "common/kernel.wgsl" %}
+{% import "common/block.wgsl" as block %}
+{% import "common/entry.wgsl" as entry %}
+{% import "level3/product.wgsl" as product %}
+{{ product.declare() }}
+
+{% set side = tile // (4 * quads) %}
+{% set fetchers = plan.lanes // 2 %}
+alias Block = array<array<real, 4>, 4>;
+// For each of A and B, and each l: the panel's entries along the tile, in fours.
+var<workgroup> panels: array<array<array<array<vec4<real>, {{ tile // 4 }}>, {{ depth }}>, 2>, {{ buffers }}>;
+
+// This lane's block of a panel, as (along the tile, along k). Neighbouring lanes follow the contiguous axis.
+fn fetched_corner() -> vec2<u32> {
+    let index = lane % {{ fetchers }}u;
+    let deep_first = vec2(index / {{ depth // 4 }}u, index % {{ depth // 4 }}u);
+    let wide_first = vec2(index % {{ tile // 4 }}u, index / {{ tile // 4 }}u);
+    return 4u * select(
+        {{ "deep_first" if operands.b.unit == 0 else "wide_first" }},
+        {{ "deep_first" if operands.a.unit == 1 else "wide_first" }},
+        lane < {{ fetchers }}u,
+    );
+}
+
+// Half of the lanes fetch from A and half from B. The result is indexed [l][along the tile].
+fn fetch(origin: vec2<u32>, start: u32) -> Block {
+    let corner = fetched_corner();
+    let l = start + corner.y;
+    var fetched: Block;
+    if lane < {{ fetchers }}u {
+        var a: Block;
+{{ block.load(operands.a, "a", ["origin.x + corner.x", "l"], [4, 4], ["params.m", "params.k"]) }}
+{% for l in range(4) %}
+        fetched[{{ l }}] = array<real, 4>(a[0][{{ l }}], a[1][{{ l }}], a[2][{{ l }}], a[3][{{ l }}]);
+{% endfor %}
+    } else {
+{{ block.load(operands.b, "fetched", ["l", "origin.y + corner.x"], [4, 4], ["params.k", "params.n"]) }}
+    }
+    return fetched;
+}
+
+fn deposit(fetched: Block, start: u32, buffer: u32) {
+    let corner = fetched_corner();
+{% for l in range(4) %}
+    panels[buffer][lane / {{ fetchers }}u][corner.y + {{ l }}u][corner.x / 4u] = select(
+        vec4<real>(),
+        vec4({% for e in range(4) %}fetched[{{ l }}][{{ e }}], {% endfor %}),
+        start + corner.y + {{ l }}u < params.k,
+    );
+{% endfor %}
+}
+
+{% call entry.main() %}
+    let tiles_across = (params.n + {{ tile - 1 }}u) / {{ tile }}u;
+    let origin = vec2(group / tiles_across, group % tiles_across) * {{ tile }}u;
+    // Lanes next to each other share their entries of B, and lanes two apart those of A, so their reads merge.
+    let down = lane % 2u + lane / {{ 2 * side }}u * 2u;
+    let across = lane / 2u % {{ side }}u;
+    var sums: array<array<Block, {{ quads }}>, {{ quads }}>;
+
+    var fetched = fetch(origin, 0u);
+    for (var start = 0u; start < params.k; start += {{ depth }}u) {
+        let buffer = start / {{ depth }}u % {{ buffers }}u;
+        deposit(fetched, start, buffer);
+        workgroupBarrier();
+        fetched = fetch(origin, start + {{ depth }}u);
+{% for l in range(depth) %}
+        {
+    {% for q in range(quads) %}
+            let a{{ q }} = panels[buffer][0][{{ l }}][down + {{ q * side }}u];
+            let b{{ q }} = panels[buffer][1][{{ l }}][across + {{ q * side }}u];
+    {% endfor %}
+    {% for p in range(quads) %}{% for i in range(4) %}{% for q in range(quads) %}{% for j in range(4) %}
+            sums[{{ p }}][{{ q }}][{{ i }}][{{ j }}] = fma(a{{ p }}[{{ i }}], b{{ q }}[{{ j }}], sums[{{ p }}][{{ q }}][{{ i }}][{{ j }}]);
+    {% endfor %}{% endfor %}{% endfor %}{% endfor %}
+        }
+{% endfor %}
+{% if buffers == 1 %}
+        workgroupBarrier();
+{% endif %}
+    }
+
+{% for p in range(quads) %}{% for q in range(quads) %}
+    {
+        let i = origin.x + 4u * (down + {{ p * side }}u);
+        let j = origin.y + 4u * (across + {{ q * side }}u);
+{{ product.finish("sums[%d][%d]"|format(p, q), ["i", "j"], [4, 4], ["params.m", "params.n"]) }}
+    }
+{% endfor %}{% endfor %}
+{% endcall %}

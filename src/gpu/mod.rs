@@ -1,0 +1,112 @@
+//! The adapter, buffers, recording and read-back.
+
+pub mod adapter;
+mod element;
+mod overlap;
+mod prepared;
+mod strided;
+mod tensor;
+mod transfer;
+
+pub use element::{DType, Element, Real, Values};
+pub use prepared::Prepared;
+pub(crate) use prepared::{Dispatch, Pipeline};
+pub use strided::{Axis, Strided};
+pub(crate) use strided::{coalesce, element_count};
+pub(crate) use tensor::View;
+pub use tensor::{Storage, Tensor};
+
+use crate::{Error, Result};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+/// Threads that ask for the same pipeline share one compilation, and other pipelines compile meanwhile.
+type PipelineSlot = Arc<OnceLock<Result<Pipeline>>>;
+
+/// A device, its queue, and the pipelines compiled for it so far. Share one between threads.
+pub struct Gpu {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    info: wgpu::AdapterInfo,
+    limits: wgpu::Limits,
+    pub(crate) pipelines: Mutex<HashMap<Vec<u8>, PipelineSlot>>,
+}
+
+impl Gpu {
+    /// The features that glass uses where a device has them: f64 ops, faster kernels, and timing.
+    pub const OPTIONAL_FEATURES: wgpu::Features =
+        wgpu::Features::SHADER_F64.union(wgpu::Features::SUBGROUP).union(wgpu::Features::TIMESTAMP_QUERY);
+
+    /// Opens the best adapter.
+    pub fn open() -> Result<Self> {
+        Self::on(&adapter::find(None)?)
+    }
+
+    /// Opens `adapter` with all its limits, and those of [`Self::OPTIONAL_FEATURES`] that it has.
+    pub fn on(adapter: &wgpu::Adapter) -> Result<Self> {
+        let request = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & Self::OPTIONAL_FEATURES,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&request)).map_err(Error::device)?;
+        Ok(Self::from_device(device, queue))
+    }
+
+    /// Works on the caller's own device. WebGPU's default limits are enough, and no feature is required.
+    pub fn from_device(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        Self { info: device.adapter_info(), limits: device.limits(), device, queue, pipelines: Mutex::default() }
+    }
+
+    /// The wgpu device.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.device
+    }
+
+    /// The wgpu queue.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.queue
+    }
+
+    /// The adapter's name, type and driver.
+    pub fn info(&self) -> &wgpu::AdapterInfo {
+        &self.info
+    }
+
+    pub(crate) fn limits(&self) -> &wgpu::Limits {
+        &self.limits
+    }
+
+    /// Whether shaders on this device can compute in `dtype`.
+    pub fn supports(&self, dtype: DType) -> bool {
+        dtype != DType::F64 || self.device.features().contains(wgpu::Features::SHADER_F64)
+    }
+
+    /// The number of lanes that can always shuffle with each other, on a device with subgroups.
+    pub fn subgroup_size(&self) -> Option<usize> {
+        self.device.features().contains(wgpu::Features::SUBGROUP).then_some(self.info.subgroup_min_size as usize)
+    }
+
+    /// Blocks until all submitted work is done.
+    pub fn wait(&self) -> Result<()> {
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(Error::device)
+    }
+
+    /// Runs wgpu calls, and returns as a value the error that wgpu would otherwise panic on.
+    pub fn guarded<T>(&self, calls: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes = [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
+        let value = calls(&self.device);
+        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        errors.first().map_or(Ok(value), |error| Err(Error::device(error)))
+    }
+
+    /// Submits the commands that `record` encodes, without waiting for them.
+    pub fn encode(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<()> {
+        self.guarded(|device| {
+            let mut encoder = device.create_command_encoder(&Default::default());
+            record(&mut encoder);
+            self.queue.submit([encoder.finish()]);
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! Allocating buffers, and moving elements to and from them.
+
+use super::{DType, Element, Gpu, Storage, Tensor, View, element_count};
+use crate::{Error, Result};
+use std::sync::mpsc;
+use wgpu::BufferUsages;
+
+/// Transfers go in pieces of this many bytes, which bounds the staging memory.
+const PIECE: usize = 32 << 20;
+
+impl Gpu {
+    /// A new row-major tensor of zeros.
+    pub fn zeros<T: Element>(&self, shape: &[usize]) -> Result<Tensor<T>> {
+        self.allocate(T::DTYPE, shape).map(Tensor::from_view)
+    }
+
+    /// A new row-major tensor that holds `values`.
+    pub fn upload<T: Element>(&self, shape: &[usize], values: &[T]) -> Result<Tensor<T>> {
+        check_count(shape, values.len())?;
+        let tensor = self.zeros(shape)?;
+        self.write(&tensor, values)?;
+        Ok(tensor)
+    }
+
+    /// Replaces the elements of a tensor that is row-major with no gaps. Its buffer needs the `COPY_DST` usage.
+    pub fn write<T: Element>(&self, tensor: &Tensor<T>, values: &[T]) -> Result<()> {
+        check_count(&tensor.shape(), values.len())?;
+        if !tensor.view.is_packed() {
+            return Err(Error::argument("tensor", "must be row-major with no gaps to be written from the host"));
+        }
+        self.write_bytes(tensor.buffer(), tensor.view.span().start * size_of::<T>(), bytemuck::cast_slice(values))
+    }
+
+    /// Waits for submitted work, and returns the elements in row-major order. The buffer needs the `COPY_SRC` usage.
+    pub fn read<T: Element>(&self, tensor: &Tensor<T>) -> Result<Vec<T>> {
+        let (view, span) = (&tensor.view, tensor.view.span());
+        self.check_buffer_size(view.count().saturating_mul(size_of::<T>()))?;
+        let mut values = bytemuck::zeroed_vec::<T>(span.len());
+        self.read_bytes(tensor.buffer(), span.start * size_of::<T>(), bytemuck::cast_slice_mut(&mut values))?;
+        Ok(if view.is_packed() { values } else { view.positions().map(|at| values[at - span.start]).collect() })
+    }
+
+    fn check_buffer_size(&self, bytes: usize) -> Result<()> {
+        Error::check_limit("bytes in one device buffer", bytes as u64, self.limits.max_buffer_size)
+    }
+
+    pub(crate) fn allocate(&self, dtype: DType, shape: &[usize]) -> Result<View> {
+        let size = element_count(shape.iter().copied()).max(1).saturating_mul(dtype.size());
+        self.check_buffer_size(size)?;
+        let buffer = self.buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)?;
+        Ok(View::packed(Storage::Buffer(buffer, dtype), shape))
+    }
+
+    fn buffer(&self, size: usize, usage: BufferUsages) -> Result<wgpu::Buffer> {
+        let descriptor = wgpu::BufferDescriptor { label: None, size: size as u64, usage, mapped_at_creation: false };
+        self.guarded(|device| device.create_buffer(&descriptor))
+            .map_err(|_| Error::device(format_args!("there is no room for a buffer of {size} bytes")))
+    }
+
+    pub(crate) fn write_bytes(&self, buffer: &wgpu::Buffer, start: usize, bytes: &[u8]) -> Result<()> {
+        for (index, piece) in bytes.chunks(PIECE).enumerate() {
+            if index > 0 {
+                self.encode(|_| ())?;
+                self.wait()?;
+            }
+            self.guarded(|_| self.queue.write_buffer(buffer, (start + index * PIECE) as u64, piece))?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn read_bytes(&self, buffer: &wgpu::Buffer, start: usize, bytes: &mut [u8]) -> Result<()> {
+        let staging = self.buffer(bytes.len().min(PIECE), BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
+        for (index, piece) in bytes.chunks_mut(PIECE).enumerate() {
+            let (from, size) = ((start + index * PIECE) as u64, piece.len() as u64);
+            self.encode(|encoder| encoder.copy_buffer_to_buffer(buffer, from, &staging, 0, size))?;
+            let (sender, mapped) = mpsc::channel();
+            self.guarded(|_| staging.map_async(wgpu::MapMode::Read, ..size, move |result| drop(sender.send(result))))?;
+            self.wait()?;
+            mapped.recv().map_err(Error::device)?.map_err(Error::device)?;
+            piece.copy_from_slice(&staging.get_mapped_range(..size).map_err(Error::device)?);
+            staging.unmap();
+        }
+        Ok(())
+    }
+}
+
+fn check_count(shape: &[usize], given: usize) -> Result<()> {
+    let needed = element_count(shape.iter().copied());
+    if needed == given {
+        return Ok(());
+    }
+    Err(Error::argument("values", format_args!("has {given} elements, but the shape {shape:?} holds {needed}")))
+}

@@ -1,0 +1,82 @@
+//! Renders a shader's template and compiles it, once per specialisation.
+
+use super::{bindings::Binding, operand::Access, plan::Plan, uniforms::Uniforms};
+use crate::gpu::{DType, Gpu, Pipeline};
+use crate::{Error, Result};
+use include_dir::{Dir, include_dir};
+use minijinja::{Environment, UndefinedBehavior, Value, syntax::SyntaxConfig, value::Serde};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, PoisonError};
+
+static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
+
+static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
+    let mut templates = Environment::new();
+    let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
+    templates.set_syntax(syntax.expect("the delimiters are the default ones"));
+    templates.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    templates.set_loader(|path| Ok(SHADERS.get_file(path).and_then(|file| file.contents_utf8()).map(String::from)));
+    templates
+});
+
+/// All that a template can see, and so the key of its pipeline.
+#[derive(Serialize)]
+pub(super) struct Specialisation<'a> {
+    pub shader: &'static str,
+    pub real: DType,
+    pub two_batch_axes: bool,
+    pub plan: &'a Plan,
+    pub bindings: &'a [Binding],
+    pub uniforms: &'a Uniforms,
+    pub operands: BTreeMap<&'static str, &'a Access>,
+    #[serde(flatten)]
+    pub constants: &'a BTreeMap<&'static str, Value>,
+}
+
+impl Specialisation<'_> {
+    pub fn pipeline(&self, gpu: &Gpu) -> Result<Pipeline> {
+        let key = serde_json::to_vec(self).map_err(Error::device)?;
+        let slot = gpu.pipelines.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        slot.get_or_init(|| self.compile(gpu)).clone()
+    }
+
+    fn compile(&self, gpu: &Gpu) -> Result<Pipeline> {
+        let source = TEMPLATES.get_template(self.shader).and_then(|template| template.render(Serde(self)));
+        let source = source.map_err(|error| Error::device(format_args!("{error:#}")))?;
+        let storage = self.bindings.iter().map(|b| wgpu::BufferBindingType::Storage { read_only: !b.writable });
+        let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::COMPUTE,
+            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+            count: None,
+        };
+        let entries: Vec<_> =
+            (0..).zip([wgpu::BufferBindingType::Uniform].into_iter().chain(storage)).map(entry).collect();
+        let label = Some(self.shader);
+        let mut module = None;
+        let descriptor = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source.into()) };
+        let module =
+            gpu.guarded(|device| module.insert(device.create_shader_module(descriptor)).clone()).map_err(|error| {
+                let messages = module.map(|module| pollster::block_on(module.get_compilation_info()).messages);
+                messages.into_iter().flatten().next().map_or(error, |first| Error::Device(first.message))
+            })?;
+        gpu.guarded(|device| {
+            let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+            let groups =
+                wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
+            let compute = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label,
+                layout: Some(&device.create_pipeline_layout(&groups)),
+                module: &module,
+                entry_point: None,
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
+                },
+                cache: None,
+            });
+            Pipeline { compute, layout }
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! Turns kernels into dispatches that fit the device's limits.
+
+use super::bindings::{self, Binding};
+use super::compile::Specialisation;
+use super::kernel::Kernel;
+use super::{Hints, operand::Access, plan::Plan, uniforms::Uniforms};
+use crate::gpu::{Axis, DType, Dispatch, Gpu, Prepared, View, coalesce, element_count};
+use crate::{Error, Result};
+use wgpu::util::DeviceExt;
+
+/// Keeps the shaders' 32-bit problem and workgroup numbers from wrapping.
+const MOST_WORKGROUPS: usize = 1 << 30;
+
+/// Collects the dispatches of one call.
+pub(crate) struct Launcher<'a> {
+    pub gpu: &'a Gpu,
+    /// The precision that shaders know as `real`.
+    pub real: DType,
+    pub hints: Hints,
+    prepared: Prepared,
+}
+
+impl<'a> Launcher<'a> {
+    pub fn new(gpu: &'a Gpu, real: DType, hints: Hints) -> Self {
+        Self { gpu, real, hints, prepared: Prepared::default() }
+    }
+
+    pub fn finish(self) -> Prepared {
+        self.prepared
+    }
+
+    /// For a view whose `axes` span more than one binding, the index of the one among them that is best cut.
+    pub fn axis_to_cut(&self, view: &View, axes: &[Axis]) -> Option<usize> {
+        let elements = axes.iter().map(Axis::reach).fold(1, usize::saturating_add);
+        let too_long = view.buffer().is_some() && elements > bindings::largest_span(self.gpu) / view.dtype().size();
+        (0..axes.len()).max_by_key(|&at| axes[at].reach()).filter(|_| too_long)
+    }
+
+    /// Runs `kernel` after those already added. A batch may exceed a binding, but each problem must fit one.
+    pub fn run(&mut self, kernel: Kernel) -> Result<()> {
+        if kernel.views[0].axes[..kernel.batch_rank].iter().any(|axis| axis.len == 0) {
+            return Ok(());
+        }
+        for view in &kernel.views {
+            let core = &view.axes[kernel.batch_rank..];
+            let bytes = (core.iter().map(Axis::reach).sum::<usize>() + 1) * view.dtype().size();
+            Error::check_limit("bytes that one problem spans", bytes as u64, bindings::largest_span(self.gpu) as u64)?;
+        }
+        self.run_part(&kernel, kernel.views.clone(), kernel.batch_rank)
+    }
+
+    /// Halves the batch until it has two axes at most and fits the grid, and every operand fits a binding.
+    fn run_part(&mut self, kernel: &Kernel, mut views: Vec<View>, batch_rank: usize) -> Result<()> {
+        let batch_rank = coalesce(&mut views, batch_rank);
+        let batch = &views[0].axes[..batch_rank];
+        let count = element_count(batch.iter().map(|axis| axis.len));
+        let grid = (self.gpu.limits().max_compute_workgroups_per_dimension as usize).pow(2).min(MOST_WORKGROUPS);
+        let cut = if batch_rank > 2 || count.saturating_mul(kernel.sharing.groups()) > grid {
+            (0..batch_rank).min_by_key(|&at| batch[at].len)
+        } else {
+            let too_long = views.iter().find(|view| self.axis_to_cut(view, &view.axes).is_some());
+            too_long.and_then(|view| (0..batch_rank).max_by_key(|&at| view.axes[at].reach()))
+        };
+        let Some(axis) = cut else { return self.dispatch(kernel, &views, batch_rank, count) };
+        let len = batch[axis].len;
+        for half in [0..len.next_power_of_two() / 2, len.next_power_of_two() / 2..len] {
+            let part = views.iter().map(|view| view.clone().slice(axis as isize, half.clone())).collect();
+            self.run_part(kernel, part, batch_rank)?;
+        }
+        Ok(())
+    }
+
+    fn dispatch(&mut self, kernel: &Kernel, views: &[View], batch_rank: usize, count: usize) -> Result<()> {
+        let access = |(operand, view): (&_, &View)| Access::new(*operand, view, batch_rank);
+        let mut accesses: Vec<Access> = kernel.operands.iter().zip(views).map(access).collect();
+        let bindings = bindings::bind(self.gpu, &mut accesses, views)?;
+        let plan = Plan::choose(self.gpu, kernel, self.hints, self.real, &mut accesses, views)?;
+        let groups = kernel.sharing.groups();
+
+        let mut uniforms = Uniforms::default();
+        uniforms.size("count", count);
+        uniforms.size("inner_count", if batch_rank == 2 { views[0].axes[1].len } else { count });
+        uniforms.size("groups", groups);
+        kernel.sizes.iter().for_each(|&(name, value)| uniforms.size(name, value));
+        for (access, view) in accesses.iter().zip(views) {
+            uniforms.operand(access, view, access.binding.map(|index| &bindings[index]));
+        }
+        let specialisation = Specialisation {
+            shader: kernel.shader,
+            real: self.real,
+            two_batch_axes: batch_rank == 2,
+            plan: &plan,
+            bindings: &bindings,
+            uniforms: &uniforms,
+            operands: accesses.iter().map(|access| (access.operand.name, access)).collect(),
+            constants: &kernel.constants,
+        };
+        let pipeline = specialisation.pipeline(self.gpu)?;
+
+        let workgroups = count.div_ceil(plan.teams) * groups;
+        let rows = workgroups.div_ceil(self.gpu.limits().max_compute_workgroups_per_dimension as usize).max(1);
+        let grid = [workgroups.div_ceil(rows) as u32, rows as u32];
+        let bindings = self.bind_group(&pipeline.layout, &uniforms.into_bytes(), &bindings)?;
+        self.prepared.dispatches.push(Dispatch { pipeline: pipeline.compute, bindings, grid });
+        Ok(())
+    }
+
+    fn bind_group(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        contents: &[u8],
+        bindings: &[Binding],
+    ) -> Result<wgpu::BindGroup> {
+        self.gpu.guarded(|device| {
+            let usage = wgpu::BufferUsages::UNIFORM;
+            let uniforms =
+                device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage });
+            let windows = bindings.iter().map(|Binding { buffer, bytes, .. }| {
+                let size = wgpu::BufferSize::new(bytes.end - bytes.start);
+                wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: bytes.start, size })
+            });
+            let resources = (0..).zip([uniforms.as_entire_binding()].into_iter().chain(windows));
+            let entries: Vec<_> =
+                resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+        })
+    }
+}

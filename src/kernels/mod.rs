@@ -1,0 +1,16 @@
+//! Specialises shaders, picks a plan, and compiles and caches pipelines.
+//!
+//! An op describes a [`Kernel`], and a [`Launcher`] turns it into as many dispatches as the device's limits call for.
+
+mod bindings;
+mod compile;
+mod kernel;
+mod launcher;
+mod operand;
+mod plan;
+mod uniforms;
+
+pub(crate) use kernel::Kernel;
+pub(crate) use launcher::Launcher;
+pub(crate) use operand::{Operand, VECTOR_BYTES};
+pub use plan::{Hints, Tier};

@@ -1,0 +1,166 @@
+//! What an op's declaration holds, and the macro that emits it with its typed call.
+
+use super::checked::Checked;
+use super::param::{Kind, Param};
+use super::shapes::Sizes;
+use crate::Result;
+use crate::kernels::Launcher;
+use serde::Serialize;
+
+/// A group of related ops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Family {
+    /// Vectors and elementwise ops.
+    Level1,
+    /// Matrix-matrix products.
+    Level3,
+    /// Factorizations and solves.
+    Factor,
+}
+
+impl Family {
+    /// Whether the family's ops also take flat buffers with sizes, leading dimensions and increments.
+    pub fn has_blas_form(self) -> bool {
+        matches!(self, Family::Level1 | Family::Level3 | Family::Factor)
+    }
+}
+
+/// An op's declaration.
+#[derive(Debug)]
+pub struct Op {
+    /// The name of the typed call, and of the op on the command line.
+    pub name: &'static str,
+    /// Other names for dynamic calls.
+    pub aliases: &'static [&'static str],
+    /// The family that it belongs to.
+    pub family: Family,
+    pub(super) doc: &'static str,
+    /// The operands in order, and then the options.
+    pub params: &'static [Param],
+    /// The largest value of each size that has one.
+    pub limits: &'static [(&'static str, usize)],
+    /// The floating-point operations in one problem.
+    pub flops: fn(&Sizes) -> usize,
+    /// Adds the sizes that follow from others, and refuses those that do not go together.
+    pub(super) derive: fn(&mut Sizes) -> Result<()>,
+    pub(super) launch: fn(&Checked, &mut Launcher) -> Result<()>,
+}
+
+impl Op {
+    /// The fields that most declarations leave as they are.
+    pub(super) const fn usual(family: Family, launch: fn(&Checked, &mut Launcher) -> Result<()>) -> Self {
+        Self {
+            name: "",
+            aliases: &[],
+            family,
+            doc: "",
+            params: &[],
+            limits: &[],
+            flops: |_| 0,
+            derive: |_| Ok(()),
+            launch,
+        }
+    }
+
+    /// The name, and then the aliases.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        [self.name].into_iter().chain(self.aliases.iter().copied())
+    }
+
+    /// What the op computes, in one line.
+    pub fn summary(&self) -> &'static str {
+        self.doc.lines().next().unwrap_or_default().trim()
+    }
+
+    /// The summary and the details, in Markdown.
+    pub fn description(&self) -> String {
+        self.doc.lines().map(str::trim).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The index of the parameter with exactly this name.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.params.iter().position(|param| param.name == name)
+    }
+
+    /// The parameters that unnamed arguments fill, in order.
+    pub fn operands(&self) -> impl Iterator<Item = &'static Param> {
+        self.params.iter().filter(|param| param.is_required() && param.name != "info")
+    }
+
+    /// The parameters that the op writes: the main result first, and `info` last.
+    pub fn outputs(&self) -> Vec<&'static Param> {
+        let mut outputs: Vec<_> = self.params.iter().filter(|param| param.is_written()).collect();
+        outputs.sort_by_key(|param| (!param.is_main, param.name == "info"));
+        outputs
+    }
+
+    /// The names of the sizes in the operands' shapes.
+    pub fn size_names(&self) -> Vec<&'static str> {
+        let arrays = self.params.iter().filter(|param| matches!(param.kind, Kind::Array));
+        let mut names: Vec<_> = arrays.flat_map(|param| param.shape.split_whitespace()).collect();
+        names.retain(|name| name.parse::<usize>().is_err());
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+}
+
+/// Declares a family's ops, as `OPS`, and emits their typed calls:
+///
+/// ```text
+/// /// The summary, and after a blank line the details.
+/// function(operand: Type = Param, …) -> Builder {
+///     /// The option's doc line.
+///     option: Type = Param, …
+/// } Op { fields that differ from the usual, ..Op::usual(family, launch) };
+/// ```
+macro_rules! ops {
+    ($(
+        $(#[doc = $doc:literal])+
+        $name:ident($($operand:ident: $operand_type:ty = $operand_param:expr),* $(,)?) -> $builder:ident {
+            $($(#[doc = $option_doc:literal])+ $option:ident: $option_type:ty = $option_param:expr),* $(,)?
+        } $op:expr;
+    )*) => {
+        pub(super) const OPS: &[&$crate::registry::Op] = &[$($builder::<f32>::OP),*];
+        $(
+            $(#[doc = $doc])+
+            #[allow(clippy::too_many_arguments)]
+            pub fn $name<T: $crate::Real>($($operand: $operand_type),*) -> $builder<T> {
+                let mut call = $crate::Call::new($builder::<T>::OP, T::DTYPE);
+                $(call.set(const { $operand_param.name }, $operand.into());)*
+                $builder(call, std::marker::PhantomData)
+            }
+
+            #[doc = concat!("A call of [`", stringify!($name), "`], with a method for each option.")]
+            #[derive(Clone, Debug)]
+            #[must_use = "a call does nothing until it is run or prepared"]
+            pub struct $builder<T>($crate::Call, std::marker::PhantomData<T>);
+
+            impl<T: $crate::Real> $builder<T> {
+                const OP: &'static $crate::registry::Op = &$crate::registry::Op {
+                    name: stringify!($name),
+                    doc: concat!($($doc, "\n"),+),
+                    params: &[$($operand_param,)* $($option_param.doc(concat!($($option_doc),+)),)*],
+                    ..$op
+                };
+                $(
+                    $(#[doc = $option_doc])+
+                    pub fn $option(mut self, $option: $option_type) -> Self {
+                        self.0.set(const { $option_param.name }, $option.into());
+                        self
+                    }
+                )*
+            }
+
+            impl<T> std::ops::Deref for $builder<T> {
+                type Target = $crate::Call;
+
+                fn deref(&self) -> &$crate::Call {
+                    &self.0
+                }
+            }
+        )*
+    };
+}

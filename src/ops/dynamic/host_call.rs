@@ -1,0 +1,156 @@
+//! A call whose arrays are still on the host, and its way to the device and back.
+
+use super::{Array, shaped_form};
+use crate::gpu::{DType, Gpu, Storage, Strided, Values, View};
+use crate::ops::param::{Access, Param};
+use crate::ops::shapes::Shapes;
+use crate::{Arg, Call, Error, Result};
+use serde::Serialize;
+
+/// What a device buffer starts with.
+#[derive(Clone, Debug)]
+pub enum HostBuffer {
+    /// These elements.
+    Values(Values),
+    /// This many zeros.
+    Zeros(DType, usize),
+    /// The elements of a broadcast array, in row-major order. They are laid out only once the device has room.
+    Spread(Strided<Values>),
+}
+
+/// A call whose arrays lie in `buffers`, by index.
+#[derive(Clone, Debug)]
+pub struct HostCall {
+    /// The op and its arguments.
+    pub call: Call<usize>,
+    /// The buffers. Arrays may share one.
+    pub buffers: Vec<HostBuffer>,
+    /// Whether outputs come back in their shapes, and not as whole flat buffers.
+    pub(super) shaped: bool,
+}
+
+/// The same call on the device.
+#[derive(Clone, Debug)]
+pub struct DeviceCall {
+    /// The call, to be run or prepared.
+    pub call: Call,
+    buffers: Vec<View>,
+}
+
+/// A call's outputs: the main result first, and `info` last.
+#[derive(Clone, Debug, Serialize)]
+pub struct Reply {
+    /// The precision that the call ran in.
+    pub dtype: DType,
+    /// Each output with its name.
+    #[serde(serialize_with = "as_map")]
+    pub outputs: Vec<(&'static str, Array)>,
+}
+
+fn as_map<S: serde::Serializer>(outputs: &[(&str, Array)], serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    serializer.collect_map(outputs.iter().map(|(name, array)| (name, array)))
+}
+
+impl Reply {
+    /// The output `name`.
+    pub fn output(&self, name: &str) -> Option<&Array> {
+        self.outputs.iter().find(|output| output.0 == name).map(|output| &output.1)
+    }
+}
+
+impl HostCall {
+    /// A call with no buffers yet.
+    pub fn new(call: Call<usize>) -> Self {
+        Self { call, buffers: Vec::new(), shaped: false }
+    }
+
+    /// Adds a buffer, and returns it as a row-major array of `shape`.
+    pub fn add(&mut self, buffer: HostBuffer, shape: &[usize]) -> Strided<usize> {
+        self.buffers.push(buffer);
+        Strided::packed(self.buffers.len() - 1, shape)
+    }
+
+    pub(super) fn adopt(&mut self, array: Array) -> Strided<usize> {
+        self.add(HostBuffer::Values(array.values), &array.shape)
+    }
+
+    pub(super) fn array(&self, name: &str) -> Option<&Strided<usize>> {
+        if let Some(Arg::Array(array)) = self.call.get(name) { Some(array) } else { None }
+    }
+
+    /// Whether the call may leave out a parameter's array because the op only writes it.
+    pub(super) fn only_writes(&self, param: &Param) -> bool {
+        param.access == Access::Write || (param.is_written() && self.call.skips(param))
+    }
+
+    /// Gives zeros to an output that the call left out.
+    pub(super) fn supply(&mut self, param: &Param, shapes: &Shapes) -> Result<()> {
+        let shape = [shapes.batch.clone(), self.call.problem_shape(param, &shapes.sizes)?].concat();
+        let zeros = HostBuffer::Zeros(self.call.dtype_of(param), Strided::packed((), &shape).count());
+        let array = self.add(zeros, &shape);
+        self.call.set(param.name, Arg::Array(array));
+        Ok(())
+    }
+
+    /// Copies the buffers to the device.
+    pub fn upload(&self, gpu: &Gpu) -> Result<DeviceCall> {
+        let upload = |buffer: &HostBuffer| {
+            let (dtype, len) = match buffer {
+                HostBuffer::Values(values) => (values.dtype(), values.len()),
+                HostBuffer::Zeros(dtype, len) => (*dtype, *len),
+                HostBuffer::Spread(array) => (array.storage.dtype(), array.count()),
+            };
+            let view = gpu.allocate(dtype, &[len])?;
+            let write = |values: &Values| gpu.write_bytes(view.buffer().expect("it is allocated"), 0, values.bytes());
+            match buffer {
+                HostBuffer::Values(values) => write(values)?,
+                HostBuffer::Zeros(..) => {}
+                HostBuffer::Spread(array) => {
+                    write(&Values::rounded(dtype, array.positions().map(|at| array.storage.get(at))))?
+                }
+            }
+            Ok(view)
+        };
+        if !gpu.supports(self.call.dtype) {
+            return Err(Error::Unsupported("f64"));
+        }
+        let buffers: Vec<View> = self.buffers.iter().map(upload).collect::<Result<_>>()?;
+        let call = self.call.map(|_, array| array.over(buffers[array.storage].storage.clone()));
+        Ok(DeviceCall { call, buffers })
+    }
+
+    /// Runs the call, and reads back the outputs whose names are `wanted`.
+    pub fn run(mut self, gpu: &Gpu, wanted: impl Fn(&str) -> bool) -> Result<Reply> {
+        let device = self.upload(gpu)?;
+        // The host need not hold the inputs and the outputs at once.
+        self.buffers.clear();
+        device.call.run(gpu)?;
+        let read = |name: &str| self.array(name).map(|array| device.read(gpu, array.storage)).transpose();
+        let mut outputs = Vec::new();
+        for param in self.call.op.outputs().into_iter().filter(|param| wanted(param.output)) {
+            let (Some(array), Some(values)) = (self.array(param.name), read(param.name)?) else { continue };
+            let is_flat = !self.shaped && param.rank() > 0;
+            let mut output = Array { shape: if is_flat { vec![values.len()] } else { array.shape() }, values };
+            if self.shaped {
+                shaped_form::clear_opposite_triangle(&self.call, param, &mut output, read)?;
+            }
+            outputs.push((param.output, output));
+        }
+        Ok(Reply { dtype: self.call.dtype, outputs })
+    }
+}
+
+impl DeviceCall {
+    /// Waits for submitted work, and returns the whole of one buffer.
+    pub fn read(&self, gpu: &Gpu, index: usize) -> Result<Values> {
+        let mut values = Values::zeros(self.buffers[index].dtype(), self.buffers[index].count());
+        gpu.read_bytes(self.buffer(index), 0, values.bytes_mut())?;
+        Ok(values)
+    }
+
+    /// The device's copy of one of the host call's buffers.
+    pub fn buffer(&self, index: usize) -> &wgpu::Buffer {
+        let Storage::Buffer(buffer, _) = &self.buffers[index].storage else { unreachable!("it is allocated") };
+        buffer
+    }
+}

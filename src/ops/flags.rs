@@ -1,0 +1,68 @@
+//! The flags of typed calls, and their spellings in dynamic ones.
+
+use super::{call::Arg, param::Choice};
+
+macro_rules! flags {
+    ($($(#[$doc:meta])+ $flag:ident { $($(#[$value_doc:meta])+ $value:ident = $($word:literal)|+,)+ })+) => {$(
+        $(#[$doc])+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $flag {
+            $($(#[$value_doc])+ $value,)+
+        }
+
+        impl $flag {
+            pub(super) const CHOICES: &[Choice] = &[$(&[$($word),+]),+];
+
+            /// The value's word in dynamic calls.
+            pub const fn word(self) -> &'static str {
+                Self::CHOICES[self as usize][0]
+            }
+        }
+
+        impl<S> From<$flag> for Arg<S> {
+            fn from(value: $flag) -> Self {
+                Arg::Word(value.word())
+            }
+        }
+    )+};
+}
+
+flags! {
+    /// How a flat buffer holds a matrix in BLAS form. In typed calls, a tensor's strides say that.
+    Layout {
+        /// Row after row, the default.
+        RowMajor = "row-major" | "R",
+        /// Column after column.
+        ColumnMajor = "column-major" | "C",
+    }
+    /// Whether an op uses a matrix or its transpose.
+    Trans {
+        /// The matrix as it is, the default.
+        NoTranspose = "no-transpose" | "N",
+        /// Its transpose.
+        Transpose = "transpose" | "T" | "C" | "conjugate-transpose",
+    }
+    /// The triangle of a matrix that an op uses.
+    Uplo {
+        /// On and below the diagonal, the default.
+        Lower = "lower" | "L",
+        /// On and above the diagonal.
+        Upper = "upper" | "U",
+    }
+    /// What the last axes of a right-hand side hold.
+    Rhs {
+        /// Whichever fits, the default. With as many axes as its matrix, it holds matrices.
+        Infer = "infer",
+        /// One vector per problem.
+        Vectors = "vectors",
+        /// One matrix per problem, whose columns are the right-hand sides.
+        Matrix = "matrix",
+    }
+    /// What a solver's shift ρ multiplies.
+    ShiftBy {
+        /// A + ρI, the default.
+        Identity = "identity",
+        /// A + ρ·diag(A).
+        Diagonal = "diagonal",
+    }
+}

@@ -1,0 +1,41 @@
+//! Each op's declaration and typed call, the checks on arguments, and dynamic calls.
+
+#[macro_use]
+mod declare;
+
+mod call;
+mod checked;
+pub mod dynamic;
+pub mod flags;
+mod param;
+mod shapes;
+
+mod factor;
+mod level1;
+mod level3;
+
+pub use call::{Arg, Call, Scalar};
+
+/// The typed calls of every family.
+pub mod typed {
+    pub use super::factor::*;
+    pub use super::level1::*;
+    pub use super::level3::*;
+}
+
+/// The declarations that checks, dynamic calls, tests, benchmarks and the reference are all derived from.
+pub mod registry {
+    pub use super::declare::{Family, Op};
+    pub use super::param::{Access, Choice, Kind, Param, Part};
+    pub use super::shapes::{Shapes, Sizes};
+
+    /// Every op, by family.
+    pub fn all() -> impl Iterator<Item = &'static Op> {
+        [super::level1::OPS, super::level3::OPS, super::factor::OPS].into_iter().flatten().copied()
+    }
+
+    /// The op with this name or alias, in any letter case.
+    pub fn find(name: &str) -> Option<&'static Op> {
+        all().find(|op| op.names().any(|known| known.eq_ignore_ascii_case(name)))
+    }
+}
