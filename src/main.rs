@@ -1,6 +1,7 @@
 //! The `glass` command: parses arguments and maps errors to exit codes.
 
 mod cli;
+mod receipt;
 
 use clap::Parser;
 use std::process::ExitCode;
