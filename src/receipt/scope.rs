@@ -24,6 +24,8 @@ pub struct Scope {
     pub globs: Globs,
     include: GlobSet,
     exclude: GlobSet,
+    /// `exclude`, with `target/**` read as the folder `target`.
+    excluded_folders: GlobSet,
     /// The part of each include glob before its first wildcard. No other folder is worth entering.
     stems: Vec<PathBuf>,
 }
@@ -31,9 +33,11 @@ pub struct Scope {
 impl Scope {
     pub fn new(globs: Globs) -> Result<Self> {
         let stem = |glob: &str| glob.split('/').take_while(|part| !part.contains(['*', '?', '[', '{', '\\'])).collect();
+        let excludes = || globs.exclude.iter().map(String::as_str).chain(NEVER_IN_SCOPE);
         Ok(Self {
             include: compile(globs.include.iter().map(String::as_str))?,
-            exclude: compile(globs.exclude.iter().map(String::as_str).chain(NEVER_IN_SCOPE))?,
+            exclude: compile(excludes())?,
+            excluded_folders: compile(excludes().map(|glob| trim(glob).trim_end_matches("/**")))?,
             stems: globs.include.iter().map(|glob| stem(trim(glob))).collect(),
             globs,
         })
@@ -45,13 +49,13 @@ impl Scope {
     }
 
     pub fn may_cover_inside(&self, folder: &Path) -> bool {
-        !self.exclude.is_match(folder)
+        !self.excluded_folders.is_match(folder)
             && self.stems.iter().any(|stem| stem.starts_with(folder) || folder.starts_with(stem))
     }
 
     /// Whether an include glob spells out a path below this one.
     pub fn names_inside(&self, folder: &Path) -> bool {
-        !self.exclude.is_match(folder) && self.stems.iter().any(|stem| stem.starts_with(folder))
+        !self.excluded_folders.is_match(folder) && self.stems.iter().any(|stem| stem.starts_with(folder))
     }
 
     /// For a path as the user gave it, which need not exist yet. `root` is canonical.
@@ -77,7 +81,7 @@ pub fn compile<'a>(globs: impl IntoIterator<Item = &'a str>) -> Result<GlobSet> 
             let advice = "write a path from the project's root, or \"**\" for everything; globs cannot be negated";
             return Err(Kind::BadInput.at(POLICY_PATH, format!("the glob {glob:?} can match nothing: {advice}")));
         }
-        let itself = trim(glob).trim_end_matches("/**");
+        let itself = trim(glob);
         for pattern in [itself, &format!("{itself}/**")] {
             set.add(GlobBuilder::new(pattern).literal_separator(true).backslash_escape(true).build().at(POLICY_PATH)?);
         }
