@@ -12,6 +12,7 @@ use ssh_key::PublicKey;
 
 /// A line with a `namespaces` option must allow this one.
 const NAMESPACE: &str = "glass-receipt";
+const KEY_TYPE_PREFIXES: [&str; 3] = ["ssh-", "ecdsa-", "sk-"];
 
 #[derive(Debug, PartialEq)]
 pub struct Signer {
@@ -39,16 +40,21 @@ pub fn parse(text: &str) -> Result<Vec<Signer>> {
 
 fn parse_line(line: &str) -> std::result::Result<Option<Signer>, String> {
     let fields = split_outside_quotes(line, char::is_whitespace);
-    let key_at = |start: usize| PublicKey::from_openssh(&fields.get(start..start + 2)?.join(" ")).ok();
-    let (options, public) = key_at(1)
-        .map(|key| ("", key))
-        .or_else(|| key_at(2).map(|key| (fields[1], key)))
-        .ok_or("expected a name and then a public key, as in `NAME ssh-ed25519 AAAA...`")?;
-    let Some(key) = public.key_data().ed25519() else { return Ok(None) };
+    let is_key_type = |field: &&str| KEY_TYPE_PREFIXES.iter().any(|prefix| field.starts_with(prefix));
+    let (options, key_type, base64) = match &fields[..] {
+        [_, key_type, base64, ..] if is_key_type(key_type) => ("", key_type, base64),
+        [_, options, key_type, base64, ..] if is_key_type(key_type) => (*options, key_type, base64),
+        _ => return Err("expected a name and then a public key, as in `NAME ssh-ed25519 AAAA...`".to_owned()),
+    };
+    if *key_type != "ssh-ed25519" {
+        return Ok(None);
+    }
+    let damaged = "not a valid Ed25519 public key";
+    let public = PublicKey::from_openssh(&format!("{key_type} {base64}")).map_err(|_| damaged)?;
     let mut signer = Signer {
         principals: fields[0].trim_matches('"').to_owned(),
         fingerprint: fingerprint(&public),
-        key: key.try_into().map_err(|_| "not a valid Ed25519 key")?,
+        key: public.key_data().ed25519().and_then(|key| key.try_into().ok()).ok_or(damaged)?,
         valid_after: Timestamp::MIN,
         valid_before: Timestamp::MAX,
     };

@@ -62,6 +62,16 @@ fn signer_options_follow_openssh() {
 }
 
 #[test]
+fn other_key_types_are_passed_over_but_damaged_keys_are_not() {
+    let project = Project::signed();
+    let signers = project.read(SIGNERS);
+    project.write(SIGNERS, format!("a ecdsa-sha2-nistp256 AAAA\nb ssh-rsa AAAA\n{signers}"));
+    project.verify().exits(0);
+    project.write(SIGNERS, format!("{signers}a ssh-ed25519 AAAA"));
+    project.verify().exits(2).says("line 2: not a valid Ed25519 public key");
+}
+
+#[test]
 fn a_change_cannot_add_its_own_signer() {
     let project = Project::signed();
     project.commit_to_main();
