@@ -1,6 +1,6 @@
 //! Exit codes, and the errors that end a command with one.
 
-use super::terminal::printable;
+use super::terminal::tell;
 use std::{fmt::Display, io};
 
 /// The documented exit codes.
@@ -20,8 +20,8 @@ pub enum Exit {
 /// Why a command stopped early.
 #[derive(Debug)]
 pub struct Failure {
-    exit: Exit,
-    message: String,
+    pub exit: Exit,
+    pub message: String,
 }
 
 pub type Outcome = Result<Exit, Failure>;
@@ -37,7 +37,7 @@ impl Failure {
 
     pub fn report(self) -> Exit {
         if !self.message.is_empty() {
-            eprintln!("error: {}", printable(&self.message));
+            tell(format_args!("error: {}", self.message));
         }
         self.exit
     }

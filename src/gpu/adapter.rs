@@ -26,6 +26,11 @@ pub fn all() -> Vec<wgpu::Adapter> {
 /// The best adapter, or the one that `choice` names: its index in [`all`], or a part of its name in any letter case.
 pub fn find(choice: Option<&str>) -> Result<wgpu::Adapter> {
     let adapters = all();
+    Ok(adapters[choose(&adapters, choice)?].clone())
+}
+
+/// The index among `adapters` of the one that [`find`] takes.
+pub fn choose(adapters: &[wgpu::Adapter], choice: Option<&str>) -> Result<usize> {
     let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
     if adapters.is_empty() {
         return Err(Error::NoAdapter(
@@ -34,12 +39,12 @@ pub fn find(choice: Option<&str>) -> Result<wgpu::Adapter> {
                 .into(),
         ));
     }
-    let Some(choice) = choice else { return Ok(adapters[0].clone()) };
+    let Some(choice) = choice else { return Ok(0) };
     // A number past the list is part of a name, as in `--adapter 4090`.
     let by_index = choice.parse().ok().filter(|index| *index < names.len());
     let by_name = || names.iter().position(|name| name.to_lowercase().contains(&choice.to_lowercase()));
     match by_index.or_else(|| by_name().filter(|_| choice.len() > 1)) {
-        Some(index) => Ok(adapters[index].clone()),
+        Some(index) => Ok(index),
         None => Err(Error::NoAdapter(format!("no adapter matches {choice:?}. Choose from: {}", names.join("; ")))),
     }
 }

@@ -27,7 +27,7 @@ pub mod typed {
 pub mod registry {
     pub use super::declare::{Family, Op};
     pub use super::param::{Access, Choice, Kind, Param, Part};
-    pub use super::shapes::{Shapes, Sizes};
+    pub use super::shapes::{Shapes, Sizes, spelled};
 
     /// Every op, by family.
     pub fn all() -> impl Iterator<Item = &'static Op> {

@@ -52,7 +52,7 @@ pub struct Shapes {
 }
 
 /// A shape as NumPy prints it.
-pub(super) fn spelled<T: ToString>(shape: impl IntoIterator<Item = T>) -> String {
+pub fn spelled<T: ToString>(shape: impl IntoIterator<Item = T>) -> String {
     let lens: Vec<String> = shape.into_iter().map(|len| len.to_string()).collect();
     format!("({}{})", lens.join(", "), if lens.len() == 1 { "," } else { "" })
 }

@@ -1,6 +1,7 @@
 //! Host arrays, and their form in JSON.
 
 use crate::gpu::{Values, element_count};
+use crate::ops::shapes::spelled;
 use serde::ser::{Serialize, Serializer};
 use serde_json::Value;
 
@@ -22,10 +23,28 @@ pub fn number(json: &Value) -> Option<f64> {
 }
 
 impl Array {
+    /// The most axes that an array may have.
+    pub const MOST_AXES: usize = 32;
+    /// The most elements that an array may have.
+    pub const MOST_ELEMENTS: usize = 1 << 31;
+
+    /// Refuses a shape past the limits. The error completes a sentence about the array.
+    pub fn check_shape(shape: &[usize]) -> Result<(), String> {
+        if shape.len() > Self::MOST_AXES {
+            return Err(format!("has {} axes, but the limit is {}", shape.len(), Self::MOST_AXES));
+        }
+        // An empty axis does not excuse the others, which are still looped over and printed.
+        if element_count(shape.iter().map(|&len| len.max(1))) > Self::MOST_ELEMENTS {
+            return Err(format!("has shape {}, but the limit is {} elements", spelled(shape), Self::MOST_ELEMENTS));
+        }
+        Ok(())
+    }
+
     /// Reads nested lists, with `element` for their entries. The error completes a sentence about the array.
     pub fn from_json(json: &Value, element: impl Fn(&Value) -> Option<f64>) -> Result<Self, String> {
         let firsts = std::iter::successors(Some(json), |json| json.as_array()?.first());
         let shape: Vec<usize> = firsts.filter_map(|json| Some(json.as_array()?.len())).collect();
+        Self::check_shape(&shape)?;
         let mut values = Vec::new();
         flatten(json, &shape, &element, &mut values)?;
         Ok(Self { shape, values: Values::F64(values) })

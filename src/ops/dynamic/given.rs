@@ -13,8 +13,12 @@ pub enum Given {
     Json(Value),
     /// An array whose element type was chosen by its maker, and so decides the precision.
     Typed(Array),
-    /// An array read from text, which takes the call's precision.
+    /// Text or wide integers, which ask for f64 where the device has it.
     Text(Array),
+    /// As `Text`, in rows and columns. A single row or column also stands for a vector.
+    Table(Array),
+    /// Booleans or narrow integers, which any precision holds.
+    Narrow(Array),
 }
 
 impl Given {
@@ -22,18 +26,32 @@ impl Given {
         if let Given::Json(json) = self { brief(json) } else { "an array".into() }
     }
 
+    /// Drops a table's axes of length 1, down to `rank` axes.
+    pub(super) fn squeezed(mut self, rank: usize) -> Self {
+        if let Given::Table(Array { shape, .. }) = &mut self {
+            while let Some(axis) = shape.iter().position(|&len| len == 1).filter(|_| shape.len() > rank) {
+                shape.remove(axis);
+            }
+        }
+        self
+    }
+
     /// Whether it is one value, and not a list of them.
     pub(super) fn is_single(&self) -> bool {
         match self {
             Given::Json(json) => !json.is_array(),
-            Given::Typed(array) | Given::Text(array) => array.shape.is_empty(),
+            Given::Typed(array) | Given::Text(array) | Given::Table(array) | Given::Narrow(array) => {
+                array.shape.is_empty()
+            }
         }
     }
 
     fn number(&self) -> Option<f64> {
         match self {
             Given::Json(json) => number(json),
-            Given::Typed(array) | Given::Text(array) => array.values.iter().next().filter(|_| self.is_single()),
+            Given::Typed(array) | Given::Text(array) | Given::Table(array) | Given::Narrow(array) => {
+                array.values.iter().next().filter(|_| self.is_single())
+            }
         }
     }
 
@@ -80,8 +98,9 @@ impl Given {
             Given::Json(json) => {
                 Array::from_json(&json, element).map_err(|complaint| Error::argument(name, complaint))?
             }
-            Given::Typed(array) | Given::Text(array) => array,
+            Given::Typed(array) | Given::Text(array) | Given::Table(array) | Given::Narrow(array) => array,
         };
+        Array::check_shape(&shape).map_err(|complaint| Error::argument(name, complaint))?;
         if values.len() != crate::gpu::element_count(shape.iter().copied()) {
             return Err(Error::argument(name, "does not have as many elements as its shape holds"));
         }

@@ -92,6 +92,17 @@ impl HostCall {
         Ok(())
     }
 
+    /// Refuses sizes that broadcasting or the BLAS form's arguments have taken past the limits.
+    pub(super) fn check_extents(&self) -> Result<()> {
+        self.call.arrays().try_for_each(|(param, array)| {
+            let shape = array.shape();
+            // An operand that all problems share takes no more room for being repeated.
+            let parts = shape.split_at(if param.is_written() { 0 } else { shape.len().saturating_sub(param.rank()) });
+            let checked = Array::check_shape(parts.0).and(Array::check_shape(parts.1));
+            checked.map_err(|complaint| Error::argument(param.name, complaint))
+        })
+    }
+
     /// Copies the buffers to the device.
     pub fn upload(&self, gpu: &Gpu) -> Result<DeviceCall> {
         let upload = |buffer: &HostBuffer| {

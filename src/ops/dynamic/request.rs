@@ -5,7 +5,7 @@ use super::blas_form::{self, blas_arguments};
 use super::{Given, HostCall, shaped_form};
 use crate::ops::param::Kind;
 use crate::registry::{self, Op};
-use crate::{Arg, Call, DType, Error, Result};
+use crate::{Arg, Call, DType, Error, Result, Rhs};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
@@ -113,24 +113,31 @@ impl Request {
         }
     }
 
-    /// The precision that the call names, or else its typed arrays' own, promoted as in NumPy. Text alone has none.
+    /// The precision that the call names, or else its typed arrays' own, promoted as in NumPy. `None` asks for the
+    /// device's best.
     pub fn precision(&self) -> Option<DType> {
-        let reals = self.op.params.iter().filter(|param| param.dtype.is_none());
-        let typed = reals.filter_map(|param| match self.args.get(param.name) {
-            Some(Given::Typed(array)) => Some(array.values.dtype() == DType::F32),
-            _ => None,
-        });
-        self.dtype
-            .or(typed.reduce(|all, single| all && single).map(|single| if single { DType::F32 } else { DType::F64 }))
+        let reals = || self.op.params.iter().filter(|p| p.dtype.is_none()).filter_map(|p| self.args.get(p.name));
+        let has = |dtype| reals().any(|given| matches!(given, Given::Typed(array) if array.values.dtype() == dtype));
+        let needs_more_than_f32 = |given: &Given| match given {
+            Given::Typed(array) => array.values.dtype() != DType::F32,
+            Given::Text(_) | Given::Table(_) => true,
+            Given::Json(_) | Given::Narrow(_) => false,
+        };
+        let single = has(DType::F32) && !reals().any(needs_more_than_f32);
+        self.dtype.or(has(DType::F64).then_some(DType::F64)).or(single.then_some(DType::F32))
     }
 
     /// Checks every argument, for a call in `dtype`.
     pub fn check(mut self, dtype: DType) -> Result<HostCall> {
         let mut host = HostCall::new(Call::new(self.op, dtype));
         let names_triangle = self.args.contains_key("uplo");
+        let names_matrix =
+            self.args.get("rhs").is_some_and(|rhs| rhs.word("rhs", Rhs::CHOICES) == Ok(Rhs::Matrix.word()));
         let blas_form = self.op.family.has_blas_form() && self.args.contains_key("n");
         for param in self.op.params {
             let Some(given) = self.args.remove(param.name) else { continue };
+            let may_be_flat = blas_form || (param.is_rhs && !names_matrix);
+            let given = given.squeezed(if may_be_flat { param.rank().min(1) } else { param.rank() });
             let arg = match param.kind {
                 Kind::Flag(choices) => Arg::Word(given.word(param.name, choices)?),
                 Kind::Integer(_) => Arg::Integer(given.count(param.name)?),
@@ -149,6 +156,7 @@ impl Request {
             shaped_form::arrange(&mut host, names_triangle)?;
         }
         host.call.check_kinds()?;
+        host.check_extents()?;
         Ok(host)
     }
 }
