@@ -1,7 +1,9 @@
 //! The `glass` command: parses arguments and maps errors to exit codes.
 
 mod cli;
+mod oracle;
 mod receipt;
+mod suite;
 
 use clap::Parser;
 use std::process::ExitCode;

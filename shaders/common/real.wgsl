@@ -6,7 +6,7 @@ fn high_bits(x: real) -> u32 { return bitcast<u32>(x); }
 {% else %}
 const EXPONENT_BITS = 0x7ff00000u;
 const SMALLEST_NORMAL_BITS = 0x00100000u;
-fn high_bits(x: real) -> u32 { return bitcast<vec2<u32>>(x).y; }
+fn high_bits(x: real) -> u32 { return u32(bitcast<u64>(x) >> 32u); }
 {% endif %}
 
 fn is_finite(x: real) -> bool {

@@ -8,6 +8,7 @@ mod ops;
 mod receipt;
 mod run;
 mod terminal;
+mod test;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use exit::{Exit, Outcome};
@@ -46,6 +47,8 @@ enum Command {
     Ops(ops::Ops),
     /// List the adapters and their features
     Devices(devices::Devices),
+    /// Check every op against its specs, oracles and structural properties
+    Test(test::Command),
     /// Sign and verify statements that the tests passed on a real GPU
     #[command(subcommand)]
     Receipt(receipt::Command),
@@ -61,6 +64,7 @@ impl Cli {
             Command::Ops(command) => command.run(),
             Command::Devices(command) => command.run(self.adapter.as_deref()),
             Command::Completions { shell } => print_completions(shell),
+            Command::Test(command) => command.run(self.adapter.as_deref()),
             Command::Receipt(command) => command.run(self.adapter.as_deref()),
         }
     }

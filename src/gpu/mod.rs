@@ -33,9 +33,12 @@ pub struct Gpu {
 }
 
 impl Gpu {
+    /// What f64 ops need. WGSL reaches an f64's bits only through a u64.
+    pub const F64_FEATURES: wgpu::Features = wgpu::Features::SHADER_F64.union(wgpu::Features::SHADER_INT64);
+
     /// The features that glass uses where a device has them: f64 ops, faster kernels, and timing.
     pub const OPTIONAL_FEATURES: wgpu::Features =
-        wgpu::Features::SHADER_F64.union(wgpu::Features::SUBGROUP).union(wgpu::Features::TIMESTAMP_QUERY);
+        Self::F64_FEATURES.union(wgpu::Features::SUBGROUP).union(wgpu::Features::TIMESTAMP_QUERY);
 
     /// Opens the best adapter.
     pub fn open() -> Result<Self> {
@@ -79,7 +82,7 @@ impl Gpu {
 
     /// Whether shaders on this device can compute in `dtype`.
     pub fn supports(&self, dtype: DType) -> bool {
-        dtype != DType::F64 || self.device.features().contains(wgpu::Features::SHADER_F64)
+        dtype != DType::F64 || self.device.features().contains(Self::F64_FEATURES)
     }
 
     /// The number of lanes that can always shuffle with each other, on a device with subgroups.

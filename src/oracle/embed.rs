@@ -1,0 +1,174 @@
+//! Lays a trial's problems out in buffers, among filler that the op must neither use nor change.
+
+use super::problem::{entries, matrix_shape};
+use super::{Problem, Trial};
+use faer::Mat;
+use glass::dynamic::{HostBuffer, HostCall};
+use glass::registry::{Access, Param};
+use glass::{Arg, Axis, DType, Strided, Values};
+
+/// The arrangements that a setup's `storage` can name.
+pub const STORAGES: [&str; 9] =
+    ["packed", "padded", "column-major", "aligned", "reversed", "shared", "nested", "interleaved", "aliased"];
+
+/// Elements before and after every array. It keeps packed arrays aligned.
+const GUARD: usize = 64;
+
+/// What stands wherever the op has no business.
+#[derive(Clone, Copy)]
+pub enum Filler {
+    /// Spoils a result that depends on it.
+    Nan,
+    /// Differs from place to place, so that no stray write goes unseen.
+    Distinct,
+}
+
+/// A trial as a call with its buffers.
+pub struct Embedding {
+    /// The trial, with the inputs that its storage makes equal.
+    pub trial: Trial,
+    pub host: HostCall,
+}
+
+impl Embedding {
+    pub fn new(trial: &Trial, filler: Filler) -> Self {
+        let storage = trial.setup.get("storage").unwrap_or("packed");
+        assert!(STORAGES.contains(&storage), "there is no storage {storage}");
+        let mut trial = trial.clone();
+        let params: Vec<&Param> = trial.arrays().collect();
+        let mut arrays: Vec<_> =
+            params.iter().enumerate().map(|(index, param)| place(&trial, param, index, storage)).collect();
+        let dtypes: Vec<DType> = params.iter().map(|param| trial.call.dtype_of(param)).collect();
+        match storage {
+            "shared" => share_inputs(&mut trial, &params, &mut arrays),
+            "interleaved" => interleave(&mut arrays, &dtypes),
+            "aliased" => alias(&mut trial, &params, &mut arrays),
+            _ => {}
+        }
+
+        let fill = |(index, &dtype): (usize, &DType)| {
+            let ends =
+                arrays.iter().filter(|array| array.storage == index).map(|array| array.checked_span().unwrap().end);
+            let value = |at: usize| match filler {
+                Filler::Nan if DType::REALS.contains(&dtype) => f64::NAN,
+                _ => (1000 + at % 4096) as f64,
+            };
+            Values::rounded(dtype, (0..ends.max().unwrap_or(0) + GUARD).map(value))
+        };
+        let mut buffers: Vec<Values> = dtypes.iter().enumerate().map(fill).collect();
+        let mut host = HostCall::new(trial.call.clone());
+        for (param, array) in params.iter().zip(arrays) {
+            if param.access != Access::Write {
+                let mut positions = array.positions();
+                for problem in &trial.problems {
+                    let (matrix, reads) = (&problem[param.name], trial.reads(param, problem));
+                    for (at, position) in
+                        entries(matrix).zip(&mut positions).filter(|(at, _)| reads && trial.uses(param, *at))
+                    {
+                        buffers[array.storage].set(position, matrix[at]);
+                    }
+                }
+            }
+            host.call.set(param.name, Arg::Array(array));
+        }
+        host.buffers = buffers.into_iter().map(HostBuffer::Values).collect();
+        Self { trial, host }
+    }
+
+    /// The contents of one buffer before the call.
+    pub fn before(&self, index: usize) -> &Values {
+        let HostBuffer::Values(values) = &self.host.buffers[index] else { unreachable!("every buffer is filled") };
+        values
+    }
+
+    /// Each problem's outputs, from the buffers after the call. Any change outside the outputs is an error.
+    pub fn extract(&self, mut after: Vec<Values>) -> Result<Vec<Problem>, String> {
+        let trial = &self.trial;
+        let mut outputs = vec![Problem::default(); trial.problems.len()];
+        for (param, array) in self.host.call.arrays().filter(|(param, _)| param.is_written()) {
+            let (rows, columns) = matrix_shape(&trial.shape(param));
+            let (buffer, before) = (&mut after[array.storage], self.before(array.storage));
+            let mut positions = array.positions();
+            for (inputs, output) in trial.problems.iter().zip(&mut outputs) {
+                let active = inputs.get("active").is_none_or(|active| active[(0, 0)] != 0.0);
+                let mut matrix = Mat::zeros(rows, columns);
+                for (at, position) in
+                    entries(&matrix).zip(&mut positions).filter(|(at, _)| active && trial.uses(param, *at))
+                {
+                    matrix[at] = buffer.get(position);
+                    buffer.set(position, before.get(position));
+                }
+                output.set(param.name, matrix);
+            }
+        }
+        for ((index, after), param) in after.iter().enumerate().zip(trial.arrays()) {
+            let (before, size) = (self.before(index), after.dtype().size());
+            if after.bytes() != before.bytes() {
+                let at = after.bytes().iter().zip(before.bytes()).position(|(a, b)| a != b).unwrap_or_default() / size;
+                let (name, old, new) = (param.name, before.get(at), after.get(at));
+                return Err(format!("a stray write turned element {at} of {name}'s buffer from {old:e} into {new:e}"));
+            }
+        }
+        Ok(outputs)
+    }
+}
+
+fn place(trial: &Trial, param: &Param, buffer: usize, storage: &str) -> Strided<usize> {
+    let count = trial.problems.len();
+    // With gaps between them, no two of these axes merge.
+    let batch = if storage == "nested" && count.is_multiple_of(6) { vec![2, 3, count / 6] } else { vec![count] };
+    let shape = [batch.clone(), trial.shape(param)].concat();
+    let mut array = Strided::packed(buffer, &shape);
+    let mut innermost_first: Vec<usize> = (0..shape.len()).rev().collect();
+    if storage == "column-major" && param.rank() >= 2 {
+        innermost_first.swap(0, 1);
+    }
+    let mut stride = if storage == "reversed" { 2 } else { 1 };
+    for axis in innermost_first {
+        array.axes[axis] = Axis { len: shape[axis], stride: stride as isize };
+        stride *= shape[axis].max(1);
+        stride = match storage {
+            "padded" => stride + 3,
+            "aligned" => stride.next_multiple_of(4) + 4,
+            "nested" if axis < batch.len() => stride + 4,
+            _ => stride,
+        };
+    }
+    array.offset = GUARD + usize::from(storage == "padded");
+    if storage == "reversed" {
+        array.offset = array.checked_span().unwrap().end.max(GUARD + 1) - 1;
+        array.axes.iter_mut().for_each(|axis| axis.stride = -axis.stride);
+    }
+    array
+}
+
+/// Gives every other read-only array a batch stride of 0.
+fn share_inputs(trial: &mut Trial, params: &[&'static Param], arrays: &mut [Strided<usize>]) {
+    for (param, array) in params.iter().zip(arrays).filter(|(param, _)| !param.is_written()).step_by(2) {
+        array.axes[0].stride = 0;
+        let first = trial.problems[0][param.name].clone();
+        trial.problems.iter_mut().for_each(|problem| problem.set(param.name, first.clone()));
+    }
+}
+
+/// Puts each problem's arrays of one type side by side in one buffer, as the fields of a record.
+fn interleave(arrays: &mut [Strided<usize>], dtypes: &[DType]) {
+    let lens: Vec<isize> = arrays.iter().map(|array| array.axes[0].stride).collect();
+    for (index, array) in arrays.iter_mut().enumerate() {
+        let fields = || (0..lens.len()).filter(|&other| dtypes[other] == dtypes[index]);
+        array.storage = fields().next().unwrap_or(index);
+        array.offset += fields().filter(|&other| other < index).map(|other| lens[other] as usize).sum::<usize>();
+        array.axes[0].stride = fields().map(|other| lens[other]).sum();
+    }
+}
+
+/// Makes each output the very array of the first operand that it may be.
+fn alias(trial: &mut Trial, params: &[&'static Param], arrays: &mut [Strided<usize>]) {
+    for (index, param) in params.iter().enumerate() {
+        let Some(source) = params.iter().position(|other| param.may_be.contains(&other.name)) else { continue };
+        arrays[index] = arrays[source].clone();
+        for problem in trial.problems.iter_mut().filter(|_| param.access != Access::Write) {
+            problem.set(param.name, problem[params[source].name].clone());
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Input generators, references by family, and the comparator.
+
+mod draw;
+mod embed;
+mod judge;
+mod problem;
+mod setup;
+mod trial;
+
+mod factor;
+mod level1;
+mod level3;
+
+pub use embed::{Embedding, Filler, STORAGES};
+pub use problem::{Problem, entries};
+pub use setup::Setup;
+pub use trial::Trial;
+
+use draw::Draw;
+use judge::Judge;
+use serde::Serialize;
+use std::fmt;
+
+/// What an op's output is compared with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Class {
+    /// An independently maintained implementation.
+    A,
+    /// A defining property.
+    B,
+    /// A transcription of the published formula.
+    C,
+}
+
+impl fmt::Display for Class {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+/// The largest error ratios that pass, as in LAPACK's tests.
+const BLAS: f64 = 16.0;
+const SOLVERS: f64 = 30.0;
+
+/// Batches of small matrices: one that outgrows the L2 cache, one that does not, and sizes between the usual ones.
+const SMALL_MATRICES: [&str; 3] = [
+    "n/batch=3/1048576,4/1048576,7/524288,8/524288,12/131072,16/131072,32/32768,64/16384",
+    "n=3,4,7,8,12,16,32,64 batch=8192",
+    "n/batch=5/524288,6/524288,13/131072,21/65536,27/32768",
+];
+const LONG_VECTOR: &str = "n=67108864 batch=1";
+
+/// How one op is tested. Each list holds grids, as [`Setup::grid`] reads them.
+pub struct Oracle {
+    pub op: &'static str,
+    pub classes: &'static [Class],
+    /// What the output is compared with, in a few words.
+    pub reference: &'static str,
+    pub threshold: f64,
+    /// The cases of both profiles.
+    pub quick: &'static [&'static str],
+    /// The cases that the full profile adds.
+    pub full: &'static [&'static str],
+    /// Small problems on which every structural property is checked. The quick profile takes the first.
+    pub structural: &'static [&'static str],
+    /// What `glass bench` times. Each gives its `batch`.
+    pub bench: &'static [&'static str],
+    /// Turns a problem of independent random entries into one that suits the op and the setup's `inputs`.
+    shape: fn(&mut Draw),
+    /// Makes a problem one that the op must flag although it is finite.
+    pub make_singular: Option<fn(&mut Problem)>,
+    judge: fn(&mut Judge),
+}
+
+impl Oracle {
+    const fn new(op: &'static str, threshold: f64, judge: fn(&mut Judge)) -> Self {
+        Self {
+            op,
+            classes: &[Class::C],
+            reference: "",
+            threshold,
+            quick: &[],
+            full: &[],
+            structural: &[],
+            bench: &[],
+            shape: |_| (),
+            make_singular: None,
+            judge,
+        }
+    }
+}
+
+pub fn find(op: &str) -> Option<&'static Oracle> {
+    [level1::ORACLES, level3::ORACLES, factor::ORACLES].into_iter().flatten().find(|oracle| oracle.op == op)
+}

@@ -1,0 +1,63 @@
+//! One problem's operands on the host.
+
+use faer::Mat;
+use std::collections::BTreeMap;
+
+/// Operands by parameter name, in f64. A vector is a column, a scalar is 1×1, and further axes are stacked as rows.
+#[derive(Clone, Debug, Default)]
+pub struct Problem(BTreeMap<&'static str, Mat<f64>>);
+
+/// The rows and columns that hold an operand of `shape`.
+pub(super) fn matrix_shape(shape: &[usize]) -> (usize, usize) {
+    match shape {
+        [] | [_] => (shape.iter().product(), 1),
+        [leading @ .., columns] => (leading.iter().product(), *columns),
+    }
+}
+
+/// The indices of a matrix, by rows.
+pub fn entries(matrix: &Mat<f64>) -> impl Iterator<Item = (usize, usize)> + use<> {
+    let (rows, columns) = matrix.shape();
+    (0..rows).flat_map(move |i| (0..columns).map(move |j| (i, j)))
+}
+
+pub(super) fn map(matrix: &Mat<f64>, function: impl Fn(f64) -> f64) -> Mat<f64> {
+    Mat::from_fn(matrix.nrows(), matrix.ncols(), |i, j| function(matrix[(i, j)]))
+}
+
+impl Problem {
+    pub fn get(&self, name: &str) -> Option<&Mat<f64>> {
+        self.0.get(name)
+    }
+
+    pub fn set(&mut self, name: &'static str, matrix: Mat<f64>) {
+        self.0.insert(name, matrix);
+    }
+
+    pub fn scalar(&self, name: &str) -> f64 {
+        self[name][(0, 0)]
+    }
+
+    /// The first entry whose bits differ in `other`, described. Zeros of either sign are equal, as they are to WGSL.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        self.0.iter().find_map(|(name, mine)| {
+            let differs = |&at: &(usize, usize)| (mine[at] + 0.0).to_bits() != (other[name][at] + 0.0).to_bits();
+            let at = entries(mine).find(differs)?;
+            Some(format!("{name}{at:?} is {:e}, and not {:e}", mine[at], other[name][at]))
+        })
+    }
+}
+
+impl std::ops::Index<&str> for Problem {
+    type Output = Mat<f64>;
+
+    fn index(&self, name: &str) -> &Mat<f64> {
+        self.get(name).unwrap_or_else(|| panic!("the problem has no operand {name}"))
+    }
+}
+
+impl std::ops::IndexMut<&str> for Problem {
+    fn index_mut(&mut self, name: &str) -> &mut Mat<f64> {
+        self.0.get_mut(name).unwrap_or_else(|| panic!("the problem has no operand {name}"))
+    }
+}

@@ -1,0 +1,153 @@
+//! The properties that every op must have. They are driven by its declaration, so a new op gets them with no test code.
+
+use super::execute::{judged, outputs, read_back};
+use super::{Context, Miss, Profile, Verdict, devices::RESTRICTED};
+use crate::oracle::{self, Embedding, Filler, Problem, STORAGES, Setup, Trial};
+use glass::registry::{Kind, Op};
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::IteratorRandom};
+
+/// Checks a trial under a variation of its setup.
+type Check = fn(&Context, &Trial, &Setup) -> Verdict;
+
+/// One check of one property.
+pub struct Property {
+    pub name: &'static str,
+    pub variation: Setup,
+    pub profile: Profile,
+    pub check: Check,
+}
+
+pub fn properties(op: &Op) -> Vec<Property> {
+    let mut list = Vec::new();
+    let mut add = |name, check: Check, profile, grid: &str| {
+        list.extend(Setup::grid(grid).into_iter().map(|variation| Property { name, variation, profile, check }));
+    };
+    use Profile::{Full, Quick};
+    add("lanes", same_bytes, Quick, "lanes=7");
+    add("lanes", same_bytes, Full, "lanes=1,31,32,33,57,64,96,256");
+    add("tier", same_bytes, Quick, "tier/staged=thread/true,subgroup/false");
+    add("tier", same_bytes, Full, "tier/staged=thread/false,subgroup/true,workgroup/false,workgroup/true");
+    add("tier", same_bytes, Full, "tier=subgroup lanes=2,32");
+    add("tier", same_bytes, Quick, "tile=32");
+    add("tier", same_bytes, Full, "tile/block=64/4,64/8,128/8");
+    add("position", position, Quick, "");
+    let may_alias = op.params.iter().any(|param| !param.may_be.is_empty());
+    for storage in STORAGES.into_iter().filter(|storage| *storage != "aliased" || may_alias) {
+        let profile = if ["packed", "padded", "aliased"].contains(&storage) { Quick } else { Full };
+        let grid = format!("storage={storage}{}", if storage == "nested" { " batch=54" } else { "" });
+        add("stray-reads", |context, trial, variation| among(context, trial, variation, Filler::Nan), profile, &grid);
+        add(
+            "stray-writes",
+            |context, trial, variation| among(context, trial, variation, Filler::Distinct),
+            profile,
+            &grid,
+        );
+    }
+    add("isolation", isolation, Quick, "");
+    if op.position("active").is_some() {
+        add("mask", mask, Quick, "active=given");
+    }
+    add("replay", replay, Quick, "");
+    for device in RESTRICTED {
+        add("own-device", replay, if device == "webgpu" { Full } else { Quick }, &format!("device={device}"));
+    }
+    list
+}
+
+fn varied(trial: &Trial, variation: &Setup) -> Trial {
+    let mut trial = trial.clone();
+    trial.setup = trial.setup.and(variation);
+    trial
+}
+
+/// Fails unless each of the listed problems has the same outputs in both runs.
+fn require_same(got: &[Problem], usual: &[Problem], indices: impl IntoIterator<Item = usize>) -> Verdict {
+    match indices.into_iter().find_map(|index| Some((index, got[index].difference(&usual[index])?))) {
+        Some((index, difference)) => Err(Miss::Failed(format!("problem {index}: {difference} as in the usual run"))),
+        None => Ok(None),
+    }
+}
+
+fn same_bytes(context: &Context, trial: &Trial, plan: &Setup) -> Verdict {
+    let got = outputs(context, &varied(trial, plan))?;
+    require_same(&got, &outputs(context, trial)?, 0..got.len())?;
+    Ok(Some(trial.judge(&got)?))
+}
+
+/// A problem gives the same bytes alone and anywhere in a batch.
+fn position(context: &Context, trial: &Trial, _: &Setup) -> Verdict {
+    let usual = outputs(context, trial)?;
+    let mut moved = trial.clone();
+    moved.problems.reverse();
+    let mut got = outputs(context, &moved)?;
+    got.reverse();
+    require_same(&got, &usual, 0..got.len())?;
+    let middle = usual.len() / 2;
+    moved.problems = vec![trial.problems[middle].clone()];
+    require_same(&outputs(context, &moved)?, &usual[middle..], [0])
+}
+
+fn among(context: &Context, trial: &Trial, storage: &Setup, filler: Filler) -> Verdict {
+    judged(context, &Trial::new(trial.call.op, trial.call.dtype, &trial.setup.and(storage), context.seed)?, filler)
+}
+
+/// NaN, infinite and singular problems end, are flagged where the op has `info`, and leave the others as they were.
+fn isolation(context: &Context, trial: &Trial, _: &Setup) -> Verdict {
+    let usual = outputs(context, trial)?;
+    let last = usual.len() - 1;
+    let victims = [0, last / 3, last / 2 + 1, last];
+    let check = |fault: &str, spoil: &mut dyn FnMut(&mut Problem) -> bool| {
+        let mut spoiled = trial.clone();
+        let hit: Vec<usize> = victims.into_iter().filter(|&index| spoil(&mut spoiled.problems[index])).collect();
+        let got = outputs(context, &spoiled)?;
+        if let Some(index) = hit.iter().find(|&&index| got[index].get("info").is_some_and(|info| info[(0, 0)] == 0.0)) {
+            return Err(Miss::Failed(format!("problem {index} has {fault}, but its info is 0")));
+        }
+        require_same(&got, &usual, (0..=last).filter(|index| !hit.contains(index)))
+    };
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(context.seed);
+    for param in trial.arrays().filter(|param| param.kind == Kind::Array && param.dtype.is_none()) {
+        for value in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
+            check(&format!("{value} in {}", param.name), &mut |problem| {
+                let Some(matrix) = problem.get(param.name).filter(|_| trial.reads(param, problem)) else {
+                    return false;
+                };
+                let used = oracle::entries(matrix).filter(|&at| trial.uses(param, at));
+                used.choose(&mut rng).map(|at| problem[param.name][at] = value).is_some()
+            })?;
+        }
+    }
+    let Some(make_singular) = oracle::find(trial.call.op.name).and_then(|oracle| oracle.make_singular) else {
+        return Ok(None);
+    };
+    check("a singular matrix", &mut |problem| {
+        make_singular(problem);
+        true
+    })
+}
+
+/// Masked problems keep every byte, which the embedding checks, and the others are as usual.
+fn mask(context: &Context, trial: &Trial, variation: &Setup) -> Verdict {
+    let is_active = |index: &usize| index % 3 != 1 && !(32..48).contains(index);
+    let mut masked = varied(trial, variation);
+    for (index, problem) in masked.problems.iter_mut().enumerate() {
+        problem.set("active", faer::Mat::full(1, 1, f64::from(is_active(&index)) * 7.0));
+    }
+    require_same(&outputs(context, &masked)?, &outputs(context, trial)?, (0..trial.problems.len()).filter(is_active))
+}
+
+/// A prepared call is recorded into the caller's encoder and then the caller's pass, with its inputs restored between.
+fn replay(context: &Context, trial: &Trial, device: &Setup) -> Verdict {
+    let gpu = context.devices.get(device.get("device"))?;
+    let embedding = Embedding::new(trial, Filler::Nan);
+    let on_device = embedding.host.upload(gpu)?;
+    let prepared = on_device.call.prepare(gpu)?;
+    gpu.encode(|encoder| prepared.record(encoder))?;
+    let first = read_back(gpu, &embedding, &on_device)?;
+    for index in 0..embedding.host.buffers.len() {
+        gpu.queue().write_buffer(on_device.buffer(index), 0, embedding.before(index).bytes());
+    }
+    gpu.encode(|encoder| prepared.record_in(&mut encoder.begin_compute_pass(&Default::default())))?;
+    require_same(&read_back(gpu, &embedding, &on_device)?, &first, 0..first.len())?;
+    Ok(Some(trial.judge(&first)?))
+}
