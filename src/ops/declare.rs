@@ -14,6 +14,8 @@ use serde::Serialize;
 pub enum Family {
     /// Vectors and elementwise ops.
     Level1,
+    /// Matrix-vector products.
+    Level2,
     /// Matrix-matrix products.
     Level3,
     /// Factorizations and solves.
@@ -23,7 +25,7 @@ pub enum Family {
 impl Family {
     /// Whether the family's ops also take flat buffers with sizes, leading dimensions and increments.
     pub fn has_blas_form(self) -> bool {
-        matches!(self, Family::Level1 | Family::Level3 | Family::Factor)
+        matches!(self, Family::Level1 | Family::Level2 | Family::Level3 | Family::Factor)
     }
 }
 

@@ -27,6 +27,12 @@ macro_rules! flags {
     )+};
 }
 
+impl<S> From<bool> for Arg<S> {
+    fn from(value: bool) -> Self {
+        Arg::Word(if value { "true" } else { "false" })
+    }
+}
+
 flags! {
     /// How a flat buffer holds a matrix in BLAS form. In typed calls, a tensor's strides say that.
     Layout {
@@ -48,6 +54,20 @@ flags! {
         Lower = "lower" | "L",
         /// On and above the diagonal.
         Upper = "upper" | "U",
+    }
+    /// Whether a triangular matrix's diagonal is stored.
+    Diag {
+        /// It is read from the matrix, the default.
+        NonUnit = "non-unit" | "N",
+        /// It is taken to be all ones, and never read.
+        Unit = "unit" | "U",
+    }
+    /// The side of a product on which the matrix A stands.
+    Side {
+        /// A·B, the default.
+        Left = "left" | "L",
+        /// B·A.
+        Right = "right" | "R",
     }
     /// What the last axes of a right-hand side hold.
     Rhs {

@@ -116,6 +116,11 @@ impl Param {
         Self::new(name, Kind::Flag(choices))
     }
 
+    /// An option that typed calls take as a `bool`.
+    pub(super) const fn boolean(name: &'static str, default: bool) -> Self {
+        Self::flag(name, if default { &[&["true"], &["false"]] } else { &[&["false"], &["true"]] }).spec("boolean")
+    }
+
     pub(super) const fn doc(self, doc: &'static str) -> Self {
         Self { doc, ..self }
     }
