@@ -35,14 +35,3 @@ pub fn printable(text: &str) -> String {
     }
     shown
 }
-
-pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut builder = tabled::builder::Builder::from_iter(rows);
-    builder.insert_record(0, header.iter().copied());
-    builder.build().with(tabled::settings::Style::psql()).to_string()
-}
-
-/// A bar on standard error, drawn only on a terminal.
-pub fn progress(total: usize) -> indicatif::ProgressBar {
-    indicatif::ProgressBar::new(total as u64)
-}
