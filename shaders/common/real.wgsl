@@ -3,11 +3,21 @@
 const EXPONENT_BITS = 0x7f800000u;
 const SMALLEST_NORMAL_BITS = 0x00800000u;
 fn high_bits(x: real) -> u32 { return bitcast<u32>(x); }
+fn low_bits(x: real) -> u32 { return bitcast<u32>(x); }
+fn with_high_bits(x: real, high: u32) -> real { return bitcast<real>(high); }
+fn is_nan(x: real) -> bool { return (bitcast<u32>(x) & ~SIGN_BIT) > EXPONENT_BITS; }
 {% else %}
 const EXPONENT_BITS = 0x7ff00000u;
 const SMALLEST_NORMAL_BITS = 0x00100000u;
 fn high_bits(x: real) -> u32 { return u32(bitcast<u64>(x) >> 32u); }
+fn low_bits(x: real) -> u32 { return u32(bitcast<u64>(x)); }
+fn with_high_bits(x: real, high: u32) -> real { return bitcast<real>((u64(high) << 32u) | u64(low_bits(x))); }
+fn is_nan(x: real) -> bool { return ((high_bits(x) & ~SIGN_BIT) | min(low_bits(x), 1u)) > EXPONENT_BITS; }
 {% endif %}
+const SIGN_BIT = 0x80000000u;
+
+fn infinity() -> real { return with_high_bits(0.0, EXPONENT_BITS); }
+fn not_a_number() -> real { return with_high_bits(0.0, EXPONENT_BITS | (SMALLEST_NORMAL_BITS >> 1u)); }
 
 fn is_finite(x: real) -> bool {
     return (high_bits(x) & EXPONENT_BITS) != EXPONENT_BITS;

@@ -1,6 +1,6 @@
 {# Applies `function` to a run of `length` elements. `inputs` names its arguments, and `outputs` its results. #}
 {% include "common/kernel.wgsl" %}
-{% include "level1/elementwise.wgsl" %}
+{% include "common/elementary.wgsl" if function is startingwith "precise_" else "level1/elementwise.wgsl" %}
 {% import "common/entry.wgsl" as entry %}
 
 {% call entry.main() %}

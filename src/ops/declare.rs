@@ -14,6 +14,8 @@ use serde::Serialize;
 pub enum Family {
     /// Vectors and elementwise ops.
     Level1,
+    /// Elementary functions, element by element.
+    Elementary,
     /// Matrix-vector products.
     Level2,
     /// Matrix-matrix products.

@@ -10,6 +10,7 @@ pub mod flags;
 mod param;
 mod shapes;
 
+mod elementary;
 mod factor;
 mod level1;
 mod level3;
@@ -18,6 +19,7 @@ pub use call::{Arg, Call, Scalar};
 
 /// The typed calls of every family.
 pub mod typed {
+    pub use super::elementary::*;
     pub use super::factor::*;
     pub use super::level1::*;
     pub use super::level3::*;
@@ -31,7 +33,10 @@ pub mod registry {
 
     /// Every op, by family.
     pub fn all() -> impl Iterator<Item = &'static Op> {
-        [super::level1::OPS, super::level3::OPS, super::factor::OPS].into_iter().flatten().copied()
+        [super::level1::OPS, super::elementary::OPS, super::level3::OPS, super::factor::OPS]
+            .into_iter()
+            .flatten()
+            .copied()
     }
 
     /// The op with this name or alias, in any letter case.

@@ -22,6 +22,17 @@ impl Judge<'_> {
         self.compare(what, got, expected, |i, j| dtype.epsilon() * bound(i, j) + flushed);
     }
 
+    /// Compares the scalar output `name` as `close` does, except that an expected infinity or NaN must be just that.
+    pub fn scalar(&mut self, name: &str, expected: f64, bound: f64) {
+        let got = self.outputs.scalar(name);
+        let rounded = self.trial.call.dtype.round(expected);
+        if rounded.is_finite() {
+            self.close(name, &self.outputs[name], &Mat::full(1, 1, expected), |_, _| bound);
+        } else if !(got.is_nan() && expected.is_nan()) {
+            self.equal(name, &Mat::full(1, 1, rounded));
+        }
+    }
+
     /// Compares the output `name` entry by entry, with no tolerance.
     pub fn equal(&mut self, name: &str, expected: &Mat<f64>) {
         self.compare(name, &self.outputs[name], expected, |_, _| 0.0);

@@ -7,6 +7,7 @@ mod problem;
 mod setup;
 mod trial;
 
+mod elementary;
 mod factor;
 mod level1;
 mod level3;
@@ -91,5 +92,8 @@ impl Oracle {
 }
 
 pub fn find(op: &str) -> Option<&'static Oracle> {
-    [level1::ORACLES, level3::ORACLES, factor::ORACLES].into_iter().flatten().find(|oracle| oracle.op == op)
+    [level1::ORACLES, elementary::ORACLES, level3::ORACLES, factor::ORACLES]
+        .into_iter()
+        .flatten()
+        .find(|oracle| oracle.op == op)
 }

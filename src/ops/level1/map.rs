@@ -6,7 +6,7 @@ use crate::kernels::{Hints, Kernel, Launcher, Operand, VECTOR_BYTES};
 use crate::ops::checked::Checked;
 
 /// `inputs` names the function's arguments and `outputs` its results. Scalars apply to every element of their problem.
-pub(super) fn launch(
+pub(in crate::ops) fn launch(
     call: &Checked,
     launcher: &mut Launcher,
     function: &'static str,

@@ -1,6 +1,6 @@
 //! Vectors and elementwise ops.
 
-mod map;
+pub(super) mod map;
 mod reduce;
 
 use super::declare::{Family::Level1, Op};

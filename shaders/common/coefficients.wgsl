@@ -1,0 +1,221 @@
+{# Written by specs/golden/fit_elementary.py. #}
+{% if real == "f32" %}
+const EXP_LOWEST: real = -8.733654e+01;
+const EXP_HIGHEST: real = 8.872283e+01;
+const SINH_HIGHEST: real = 8.9415985e+01;
+const HALF_PI_PART0: real = 1.5708008e+00;
+const HALF_PI_PART1: real = -4.4544577e-06;
+const HALF_PI_PART2: real = 2.563344e-12;
+const LN2_PART0: real = 6.9311523e-01;
+const LN2_PART1: real = 3.1946183e-05;
+fn sin_tail(z: real) -> real {
+    var sum: real = -1.9587825e-04;
+    sum = fma(sum, z, 8.332748e-03);
+    sum = fma(sum, z, -1.6666664e-01);
+    return sum;
+}
+fn cos_tail(z: real) -> real {
+    var sum: real = 2.4547877e-05;
+    sum = fma(sum, z, -1.3888302e-03);
+    sum = fma(sum, z, 4.1666664e-02);
+    return sum;
+}
+fn atan_tail(z: real) -> real {
+    var sum: real = -2.3869972e-03;
+    sum = fma(sum, z, 1.3507771e-02);
+    sum = fma(sum, z, -3.587154e-02);
+    sum = fma(sum, z, 6.250169e-02);
+    sum = fma(sum, z, -8.65688e-02);
+    sum = fma(sum, z, 1.10337645e-01);
+    sum = fma(sum, z, -1.4278568e-01);
+    sum = fma(sum, z, 1.999974e-01);
+    sum = fma(sum, z, -3.333333e-01);
+    return sum;
+}
+fn exp_tail(z: real) -> real {
+    var sum: real = 1.3925695e-03;
+    sum = fma(sum, z, 8.363185e-03);
+    sum = fma(sum, z, 4.166656e-02);
+    sum = fma(sum, z, 1.6666576e-01);
+    sum = fma(sum, z, 5.e-01);
+    return sum;
+}
+fn atanh_tail(z: real) -> real {
+    var sum: real = 1.4790139e-01;
+    sum = fma(sum, z, 1.9994387e-01);
+    sum = fma(sum, z, 3.3333343e-01);
+    return sum;
+}
+fn sinh_tail(z: real) -> real {
+    var sum: real = 2.8062802e-06;
+    sum = fma(sum, z, 1.9838102e-04);
+    sum = fma(sum, z, 8.333339e-03);
+    sum = fma(sum, z, 1.6666667e-01);
+    return sum;
+}
+fn tanh_tail(z: real) -> real {
+    var sum: real = -6.096714e-03;
+    sum = fma(sum, z, 2.099718e-02);
+    sum = fma(sum, z, -5.3850908e-02);
+    sum = fma(sum, z, 1.333277e-01);
+    sum = fma(sum, z, -3.3333328e-01);
+    return sum;
+}
+// The binary places of 2/π, 32 at a time.
+fn two_over_pi_word(index: i32) -> u32 {
+    switch index {
+        case 0: { return 0xa2f9836eu; }
+        case 1: { return 0x4e441529u; }
+        case 2: { return 0xfc2757d1u; }
+        case 3: { return 0xf534ddc0u; }
+        case 4: { return 0xdb629599u; }
+        case 5: { return 0x3c439041u; }
+        case 6: { return 0xfe5163abu; }
+        case 7: { return 0xdebbc561u; }
+        default: { return 0u; }
+    }
+}
+{% endif %}
+{% if real == "f64" %}
+const EXP_LOWEST: real = -7.083964185322641e+02;
+const EXP_HIGHEST: real = 7.09782712893384e+02;
+const SINH_HIGHEST: real = 7.104758600739439e+02;
+const HALF_PI_PART0: real = 1.5707963267948912e+00;
+const HALF_PI_PART1: real = 5.3903028581581316e-15;
+const HALF_PI_PART2: real = -1.2536990206932499e-29;
+const LN2_PART0: real = 6.931471805598903e-01;
+const LN2_PART1: real = 5.497923018708371e-14;
+fn sin_tail(z: real) -> real {
+    var sum: real = 1.5918092905114907e-10;
+    sum = fma(sum, z, -2.5051131339848143e-08);
+    sum = fma(sum, z, 2.7557316100128336e-06);
+    sum = fma(sum, z, -1.98412698367539e-04);
+    sum = fma(sum, z, 8.333333333330946e-03);
+    sum = fma(sum, z, -1.6666666666666666e-01);
+    return sum;
+}
+fn cos_tail(z: real) -> real {
+    var sum: real = -1.1382609660408365e-11;
+    sum = fma(sum, z, 2.0876145952384525e-09);
+    sum = fma(sum, z, -2.755731727021332e-07);
+    sum = fma(sum, z, 2.4801587298762765e-05);
+    sum = fma(sum, z, -1.3888888888887395e-03);
+    sum = fma(sum, z, 4.1666666666666664e-02);
+    return sum;
+}
+fn atan_tail(z: real) -> real {
+    var sum: real = 1.806195461861215e-05;
+    sum = fma(sum, z, -1.9996189377901382e-04);
+    sum = fma(sum, z, 1.0496035084968515e-03);
+    sum = fma(sum, z, -3.4958859739163094e-03);
+    sum = fma(sum, z, 8.368931178450162e-03);
+    sum = fma(sum, z, -1.5535152475414177e-02);
+    sum = fma(sum, z, 2.3696731580048622e-02);
+    sum = fma(sum, z, -3.1277189066996385e-02);
+    sum = fma(sum, z, 3.749486812535247e-02);
+    sum = fma(sum, z, -4.260356632601652e-02);
+    sum = fma(sum, z, 4.737749579527779e-02);
+    sum = fma(sum, z, -5.2579733342841106e-02);
+    sum = fma(sum, z, 5.881506877793656e-02);
+    sum = fma(sum, z, -6.666564699289104e-02);
+    sum = fma(sum, z, 7.692298971033217e-02);
+    sum = fma(sum, z, -9.090908590891934e-02);
+    sum = fma(sum, z, 1.1111111093490827e-01);
+    sum = fma(sum, z, -1.4285714285384132e-01);
+    sum = fma(sum, z, 1.999999999999753e-01);
+    sum = fma(sum, z, -3.333333333333333e-01);
+    return sum;
+}
+fn exp_tail(z: real) -> real {
+    var sum: real = 2.509935125264992e-08;
+    sum = fma(sum, z, 2.7620103078028413e-07);
+    sum = fma(sum, z, 2.755727094900555e-06);
+    sum = fma(sum, z, 2.4801521265182374e-05);
+    sum = fma(sum, z, 1.9841269861087374e-04);
+    sum = fma(sum, z, 1.3888888917233527e-03);
+    sum = fma(sum, z, 8.333333333330625e-03);
+    sum = fma(sum, z, 4.166666666662409e-02);
+    sum = fma(sum, z, 1.6666666666666666e-01);
+    sum = fma(sum, z, 5.000000000000001e-01);
+    return sum;
+}
+fn atanh_tail(z: real) -> real {
+    var sum: real = 7.308439459514911e-02;
+    sum = fma(sum, z, 7.665843434319214e-02);
+    sum = fma(sum, z, 9.091445085156985e-02);
+    sum = fma(sum, z, 1.1111105560224649e-01);
+    sum = fma(sum, z, 1.428571431303169e-01);
+    sum = fma(sum, z, 1.9999999999949655e-01);
+    sum = fma(sum, z, 3.333333333333335e-01);
+    return sum;
+}
+fn sinh_tail(z: real) -> real {
+    var sum: real = 7.746178593018827e-13;
+    sum = fma(sum, z, 1.6057679623801638e-10);
+    sum = fma(sum, z, 2.5052117695907823e-08);
+    sum = fma(sum, z, 2.7557319191381816e-06);
+    sum = fma(sum, z, 1.9841269841324198e-04);
+    sum = fma(sum, z, 8.333333333333299e-03);
+    sum = fma(sum, z, 1.6666666666666666e-01);
+    return sum;
+}
+fn tanh_tail(z: real) -> real {
+    var sum: real = 6.485163482793113e-06;
+    sum = fma(sum, z, -3.12011014257974e-05);
+    sum = fma(sum, z, 9.257116129556769e-05);
+    sum = fma(sum, z, -2.375906496055562e-04);
+    sum = fma(sum, z, 5.896606577757043e-04);
+    sum = fma(sum, z, -1.4557754120478055e-03);
+    sum = fma(sum, z, 3.5921217511549622e-03);
+    sum = fma(sum, z, -8.863235103240878e-03);
+    sum = fma(sum, z, 2.1869488519008305e-02);
+    sum = fma(sum, z, -5.396825396789699e-02);
+    sum = fma(sum, z, 1.3333333333333042e-01);
+    sum = fma(sum, z, -3.333333333333333e-01);
+    return sum;
+}
+// The binary places of 2/π, 32 at a time.
+fn two_over_pi_word(index: i32) -> u32 {
+    switch index {
+        case 0: { return 0xa2f9836eu; }
+        case 1: { return 0x4e441529u; }
+        case 2: { return 0xfc2757d1u; }
+        case 3: { return 0xf534ddc0u; }
+        case 4: { return 0xdb629599u; }
+        case 5: { return 0x3c439041u; }
+        case 6: { return 0xfe5163abu; }
+        case 7: { return 0xdebbc561u; }
+        case 8: { return 0xb7246e3au; }
+        case 9: { return 0x424dd2e0u; }
+        case 10: { return 0x06492eeau; }
+        case 11: { return 0x09d1921cu; }
+        case 12: { return 0xfe1deb1cu; }
+        case 13: { return 0xb129a73eu; }
+        case 14: { return 0xe88235f5u; }
+        case 15: { return 0x2ebb4484u; }
+        case 16: { return 0xe99c7026u; }
+        case 17: { return 0xb45f7e41u; }
+        case 18: { return 0x3991d639u; }
+        case 19: { return 0x835339f4u; }
+        case 20: { return 0x9c845f8bu; }
+        case 21: { return 0xbdf9283bu; }
+        case 22: { return 0x1ff897ffu; }
+        case 23: { return 0xde05980fu; }
+        case 24: { return 0xef2f118bu; }
+        case 25: { return 0x5a0a6d1fu; }
+        case 26: { return 0x6d367ecfu; }
+        case 27: { return 0x27cb09b7u; }
+        case 28: { return 0x4f463f66u; }
+        case 29: { return 0x9e5fea2du; }
+        case 30: { return 0x7527bac7u; }
+        case 31: { return 0xebe5f17bu; }
+        case 32: { return 0x3d0739f7u; }
+        case 33: { return 0x8a5292eau; }
+        case 34: { return 0x6bfb5fb1u; }
+        case 35: { return 0x1f8d5d08u; }
+        case 36: { return 0x56033046u; }
+        case 37: { return 0xfc7b6babu; }
+        default: { return 0u; }
+    }
+}
+{% endif %}

@@ -1,0 +1,203 @@
+// Elementary functions within 4 ulp for every argument. The drivers' own are far worse, and f64 has none.
+// Subnormal arguments and results may count as zero. Nothing here needs `fma` to be fused or division to be exact.
+{% include "common/coefficients.wgsl" %}
+{% if real == "f32" %}
+const FRACTION_BITS = 23;
+const HIGH_FRACTION_BITS = 23u;
+const EXPONENT_BIAS = 127;
+const LARGEST_REAL: real = 0x1.fffffep127;
+const WHOLE_NUMBER_SHIFT: real = 0x1.8p23;
+fn fraction_from(x: real, place: u32) -> u32 { return ((bitcast<u32>(x) & 0x7fffffu) | 0x800000u) >> place; }
+{% else %}
+const FRACTION_BITS = 52;
+const HIGH_FRACTION_BITS = 20u;
+const EXPONENT_BIAS = 1023;
+const LARGEST_REAL: real = 0x1.fffffffffffffp1023;
+const WHOLE_NUMBER_SHIFT: real = 0x1.8p52;
+fn fraction_from(x: real, place: u32) -> u32 { return u32(((bitcast<u64>(x) & 0xffffffffffffflu) | 0x10000000000000lu) >> place); }
+{% endif %}
+const PI = 3.14159265358979323846;
+const LN2 = 0.693147180559945309417;
+
+// A finite x, unchanged. Compilers neither cancel, regroup nor fuse across it.
+fn as_rounded(x: real) -> real {
+    return min(x, LARGEST_REAL);
+}
+
+fn negated_if(x: real, negate: bool) -> real {
+    return with_high_bits(x, high_bits(x) ^ select(0u, SIGN_BIT, negate));
+}
+
+fn has_sign_bit(x: real) -> bool {
+    return high_bits(x) >= SIGN_BIT;
+}
+
+// The whole number nearest to x·factor, as a real and as an integer. The conversion instructions are slow.
+struct Multiple {
+    value: real,
+    count: u32,
+}
+
+fn nearest_multiple(x: real, factor: real) -> Multiple {
+    let shifted = as_rounded(fma(x, factor, WHOLE_NUMBER_SHIFT));
+    return Multiple(as_rounded(shifted - WHOLE_NUMBER_SHIFT), low_bits(shifted));
+}
+
+// An angle as `count` quarter turns and a remainder within about π/4.
+struct QuarterTurns {
+    remainder: real,
+    count: u32,
+}
+
+// The twelve binary places of 2/π that follow the first `skipped`, which may be negative.
+fn two_over_pi_digit(skipped: i32) -> u32 {
+    let shift = u32(skipped & 31);
+    let next = two_over_pi_word((skipped >> 5u) + 1);
+    return ((two_over_pi_word(skipped >> 5u) << shift) | ((next >> 1u) >> (31u - shift))) >> 20u;
+}
+
+// Payne and Hanek's reduction: a long multiplication in base 4096, by only those places of 2/π that matter modulo 4.
+fn far_quarter_turns(size: real) -> QuarterTurns {
+    const COLUMNS = (3 * FRACTION_BITS + 36) / 12;
+    const DIGITS = FRACTION_BITS / 12 + 1;
+    let last_place = i32(high_bits(size) >> HIGH_FRACTION_BITS) - EXPONENT_BIAS - FRACTION_BITS;
+    // The distances from the quarter turns below and above. Neither is taken from the other, which would cancel.
+    var past: real = 0.0;
+    var short: real = 0.0;
+    var sum = 0u;
+    for (var column = 0; column <= COLUMNS; column++) {
+        for (var digit = 0; digit < min(DIGITS, column + 1); digit++) {
+            let factor = two_over_pi_digit(last_place + 12 * (COLUMNS - 1 - column + digit));
+            sum += (fraction_from(size, u32(12 * digit)) & 0xfffu) * factor;
+        }
+        if column == COLUMNS { break; }
+        past = (past + real(sum & 0xfffu)) / 4096.0;
+        short = (short + real(~sum & 0xfffu)) / 4096.0;
+        sum >>= 12u;
+    }
+    return QuarterTurns(select(past, -short, short < past) * (PI / 2.0), sum + u32(short < past));
+}
+
+fn quarter_turns(size: real) -> QuarterTurns {
+    if size >= 128.0 { return far_quarter_turns(size); }
+    let turns = nearest_multiple(size, 2.0 / PI);
+    let first = as_rounded(fma(turns.value, -HALF_PI_PART0, size));
+    let second = as_rounded(fma(turns.value, -HALF_PI_PART1, first));
+    return QuarterTurns(as_rounded(fma(turns.value, -HALF_PI_PART2, second)), turns.count);
+}
+
+// (sin x, cos x)
+fn precise_sin_cos(x: real) -> vec2<real> {
+    let turns = quarter_turns(abs(x));
+    let r = turns.remainder;
+    let z = r * r;
+    let sine = fma(r * z, sin_tail(z), r);
+    let cosine = fma(z, fma(z, cos_tail(z), -0.5), 1.0);
+    let odd = (turns.count & 1u) != 0u;
+    let both = vec2(
+        negated_if(select(sine, cosine, odd), ((turns.count & 2u) != 0u) != has_sign_bit(x)),
+        negated_if(select(cosine, sine, odd), ((turns.count + 1u) & 2u) != 0u),
+    );
+    return select(vec2(not_a_number()), both, is_finite(x));
+}
+
+fn precise_sin(x: real) -> real {
+    return precise_sin_cos(x).x;
+}
+
+fn precise_cos(x: real) -> real {
+    return precise_sin_cos(x).y;
+}
+
+// A power of two that brings a normal `size` to between 1 and 4. Multiplying by it is exact.
+fn unit_scale(size: real) -> real {
+    let exponent = min(high_bits(size) & EXPONENT_BITS, EXPONENT_BITS - 2u * SMALLEST_NORMAL_BITS);
+    return with_high_bits(0.0, EXPONENT_BITS - SMALLEST_NORMAL_BITS - exponent);
+}
+
+fn precise_atan2(y: real, x: real) -> real {
+    let steep = abs(y) > abs(x);
+    let small = abs(select(y, x, steep));
+    let large = abs(select(x, y, steep));
+    // Drivers divide by way of a reciprocal, which must not be subnormal.
+    let scale = unit_scale(large);
+    let divisor = as_rounded(large * scale);
+    let quotient = divide(as_rounded(small * scale), Divisor(divisor, 1.0 / divisor));
+    let t = select(select(real(1.0), real(0.0), is_finite(small)), quotient, is_positive_normal(large));
+    let z = t * t;
+    let octant = as_rounded(fma(t * z, atan_tail(z), t));
+    let axis = select(select(real(0.0), real(PI), has_sign_bit(x)), real(PI / 2.0), steep);
+    let angle = axis + negated_if(octant, steep != has_sign_bit(x));
+    return select(negated_if(angle, has_sign_bit(y)), not_a_number(), is_nan(x) || is_nan(y));
+}
+
+// exp(x)·2^power, wherever that is a normal number.
+fn scaled_exp(x: real, power: i32) -> real {
+    let doublings = nearest_multiple(x, 1.0 / LN2);
+    let first = as_rounded(fma(doublings.value, -LN2_PART0, x));
+    let r = as_rounded(fma(doublings.value, -LN2_PART1, first));
+    let near_one = 1.0 + as_rounded(fma(r * r, exp_tail(r), r));
+    return with_high_bits(near_one, high_bits(near_one) + ((doublings.count + u32(power)) << HIGH_FRACTION_BITS));
+}
+
+fn precise_exp(x: real) -> real {
+    let value = select(select(scaled_exp(x, 0), infinity(), x > EXP_HIGHEST), 0.0, x < EXP_LOWEST);
+    return select(value, x, is_nan(x));
+}
+
+// A positive normal number as 2^exponent·(1 + excess), with 1 + excess between √½ and √2.
+struct NearOne {
+    exponent: real,
+    excess: real,
+}
+
+fn split_near_one(x: real) -> NearOne {
+    let exponent = bitcast<i32>(high_bits(x) - high_bits(0.70710678118654752)) >> HIGH_FRACTION_BITS;
+    let near_one = with_high_bits(x, high_bits(x) - (bitcast<u32>(exponent) << HIGH_FRACTION_BITS));
+    return NearOne(real(exponent), as_rounded(near_one - 1.0));
+}
+
+// ln(1 + f) = 2·atanh(s) with s = f/(2 + f), arranged so that the error of the division reaches only a small term.
+fn log_plus(x: NearOne, correction: real) -> real {
+    let f = x.excess;
+    let s = f / (2.0 + f);
+    let z = s * s;
+    let small = fma(-s, fma(-2.0 * z, atanh_tail(z), f), fma(x.exponent, LN2_PART1, correction));
+    return fma(x.exponent, LN2_PART0, as_rounded(f + as_rounded(small)));
+}
+
+// The logarithm of a number that is not positive and normal.
+fn special_log(x: real) -> real {
+    let beyond_zero = select(x, not_a_number(), has_sign_bit(x));
+    return select(beyond_zero, negated_if(infinity(), true), (high_bits(x) & EXPONENT_BITS) == 0u);
+}
+
+fn precise_log(x: real) -> real {
+    return select(special_log(x), log_plus(split_near_one(x), 0.0), is_positive_normal(x));
+}
+
+fn precise_log1p(x: real) -> real {
+    let sum = as_rounded(1.0 + x);
+    let split = split_near_one(sum);
+    let lost = (x - as_rounded(sum - 1.0)) / sum;
+    let is_near = split.exponent == 0.0;
+    let value = log_plus(NearOne(split.exponent, select(split.excess, x, is_near)), select(lost, 0.0, is_near));
+    return select(special_log(select(x, sum, is_finite(x))), value, is_finite(x) && is_positive_normal(sum));
+}
+
+fn precise_sinh(x: real) -> real {
+    let size = abs(x);
+    let z = x * x;
+    let half = scaled_exp(size, -1);
+    let far = select(fma(-0.25, 1.0 / half, half), infinity(), size > SINH_HIGHEST);
+    let value = select(far, fma(size * z, sinh_tail(z), size), size < 1.0);
+    return select(negated_if(value, has_sign_bit(x)), x, is_nan(x));
+}
+
+fn precise_tanh(x: real) -> real {
+    let size = min(abs(x), 20.0);
+    let z = size * size;
+    let far = fma(-2.0, 1.0 / (scaled_exp(2.0 * size, 0) + 1.0), 1.0);
+    let value = select(far, fma(size * z, tanh_tail(z), size), size < 0.625);
+    return select(negated_if(value, has_sign_bit(x)), x, is_nan(x));
+}

@@ -1,0 +1,93 @@
+"""Writes shaders/common/coefficients.wgsl: the constants and polynomials of the elementary functions."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import mpmath as mp
+import numpy as np
+
+TARGET = Path(__file__).parents[2] / "shaders/common/coefficients.wgsl"
+
+
+@dataclass
+class Precision:
+    name: str
+    type: type[np.float32] | type[np.float64]
+    digits: int
+    largest_exponent: int
+
+    def literal(self, value: mp.mpf) -> str:
+        return np.format_float_scientific(self.type(float(value)))
+
+    def towards_zero(self, value: mp.mpf) -> mp.mpf:
+        return mp.fadd(value, 0, prec=self.digits, rounding="d")
+
+
+def parts(value: mp.mpf, widths: list[int]) -> Iterator[mp.mpf]:
+    """Numbers of so many bits each, whose sum is the value."""
+    for width in widths:
+        part = mp.fadd(value, 0, prec=width)
+        value -= part
+        yield part
+
+
+def odd_tail(function: Callable[[mp.mpf], mp.mpf]) -> Callable[[mp.mpf], mp.mpf]:
+    """The p in function(x) = x + x³·p(x²)."""
+    return lambda z: (function(mp.sqrt(z)) / mp.sqrt(z) - 1) / z
+
+
+def polynomials() -> Iterator[tuple[str, Callable[[mp.mpf], mp.mpf], float, float, float]]:
+    """Each has a name, a function, an interval, and the largest factor between its error and the result's."""
+    quarter = 0.7855**2
+    yield "sin", odd_tail(mp.sin), 0, quarter, 0.7
+    yield "cos", lambda z: (mp.cos(mp.sqrt(z)) - 1 + z / 2) / z**2, 0, quarter, 0.55
+    yield "atan", odd_tail(mp.atan), 0, 1, 1.3
+    yield "exp", lambda r: (mp.expm1(r) - r) / r**2, -0.3467, 0.3466, 0.17
+    yield "atanh", odd_tail(mp.atanh), 0, 0.1716**2, 0.03
+    yield "sinh", odd_tail(mp.sinh), 0, 1, 0.86
+    yield "tanh", odd_tail(mp.tanh), 0, 0.625**2, 0.45
+
+
+def lines(real: Precision) -> Iterator[str]:
+    largest = (2 - mp.ldexp(1, 1 - real.digits)) * mp.ldexp(1, real.largest_exponent)
+    constants = {
+        "EXP_LOWEST": real.towards_zero(mp.ln2 * (1 - real.largest_exponent)),
+        "EXP_HIGHEST": real.towards_zero(mp.log(largest)),
+        "SINH_HIGHEST": real.towards_zero(mp.log(2 * largest)),
+    }
+    # All parts but the last leave room for the largest multiplier, so their products are exact without fusing.
+    half_pi = parts(mp.pi / 2, [real.digits - 7, real.digits - 7, real.digits])
+    ln2 = parts(+mp.ln2, [real.digits - 11, real.digits])
+    constants |= {f"HALF_PI_PART{at}": part for at, part in enumerate(half_pi)}
+    constants |= {f"LN2_PART{at}": part for at, part in enumerate(ln2)}
+    for name, value in constants.items():
+        yield f"const {name}: real = {real.literal(value)};"
+
+    for name, function, low, high, weight in polynomials():
+        fits = (mp.chebyfit(function, [low, high], terms, error=True) for terms in range(2, 30))
+        first, *rest = next(fit for fit, error in fits if error * weight < mp.ldexp(0.4, -real.digits))
+        yield f"fn {name}_tail(z: real) -> real {{"
+        yield f"    var sum: real = {real.literal(first)};"
+        yield from (f"    sum = fma(sum, z, {real.literal(coefficient)});" for coefficient in rest)
+        yield "    return sum;\n}"
+
+    count = (real.largest_exponent + 3 * real.digits) // 32 + 2
+    with mp.workprec(32 * count + 64):
+        words = [f"0x{int(mp.ldexp(2 / mp.pi, 32 * (at + 1))) % 2**32:08x}u" for at in range(count)]
+    yield "// The binary places of 2/π, 32 at a time."
+    yield "fn two_over_pi_word(index: i32) -> u32 {\n    switch index {"
+    yield from (f"        case {at}: {{ return {word}; }}" for at, word in enumerate(words))
+    yield "        default: { return 0u; }\n    }\n}"
+
+
+def main() -> None:
+    mp.mp.dps = 80
+    text = ["{# Written by specs/golden/fit_elementary.py. #}"]
+    for real in [Precision("f32", np.float32, 24, 127), Precision("f64", np.float64, 53, 1023)]:
+        text += [f'{{% if real == "{real.name}" %}}', *lines(real), "{% endif %}"]
+    TARGET.write_text("\n".join(text) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
