@@ -8,7 +8,7 @@ use crate::{Error, Result};
 
 /// Every array and scalar here has the whole batch as its leading axes.
 pub(crate) struct Checked {
-    call: Call,
+    pub call: Call,
     pub batch: Vec<usize>,
 }
 

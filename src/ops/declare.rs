@@ -22,6 +22,8 @@ pub enum Family {
     Level3,
     /// Factorizations and solves.
     Factor,
+    /// Quaternions, SO(3), SE(3), pose errors and angles.
+    Lie,
 }
 
 impl Family {
@@ -47,6 +49,9 @@ pub struct Op {
     pub limits: &'static [(&'static str, usize)],
     /// The floating-point operations in one problem.
     pub flops: fn(&Sizes) -> usize,
+    /// For a fixed-size op, the files under `shaders/` that its WGSL function needs. The function has the op's name,
+    /// and is in the last of them.
+    pub library: &'static [&'static str],
     /// Adds the sizes that follow from others, and refuses those that do not go together.
     pub(super) derive: fn(&mut Sizes) -> Result<()>,
     pub(super) launch: fn(&Checked, &mut Launcher) -> Result<()>,
@@ -63,6 +68,7 @@ impl Op {
             params: &[],
             limits: &[],
             flops: |_| 0,
+            library: &[],
             derive: |_| Ok(()),
             launch,
         }

@@ -69,6 +69,13 @@ flags! {
         /// B·A.
         Right = "right" | "R",
     }
+    /// The order in which arrays hold a quaternion.
+    QuatOrder {
+        /// The scalar last, the default.
+        Xyzw = "xyzw",
+        /// The scalar first.
+        Wxyz = "wxyz",
+    }
     /// What the last axes of a right-hand side hold.
     Rhs {
         /// Whichever fits, the default. With as many axes as its matrix, it holds matrices.

@@ -6,6 +6,7 @@ mod declare;
 mod call;
 mod checked;
 pub mod dynamic;
+mod fixed;
 pub mod flags;
 mod param;
 mod shapes;
@@ -14,6 +15,7 @@ mod elementary;
 mod factor;
 mod level1;
 mod level3;
+mod lie;
 
 pub use call::{Arg, Call, Scalar};
 
@@ -23,6 +25,7 @@ pub mod typed {
     pub use super::factor::*;
     pub use super::level1::*;
     pub use super::level3::*;
+    pub use super::lie::*;
 }
 
 /// The declarations that checks, dynamic calls, tests, benchmarks and the reference are all derived from.
@@ -33,7 +36,7 @@ pub mod registry {
 
     /// Every op, by family.
     pub fn all() -> impl Iterator<Item = &'static Op> {
-        [super::level1::OPS, super::elementary::OPS, super::level3::OPS, super::factor::OPS]
+        [super::level1::OPS, super::elementary::OPS, super::level3::OPS, super::factor::OPS, super::lie::OPS]
             .into_iter()
             .flatten()
             .copied()

@@ -43,6 +43,10 @@ pub enum Part {
     SymmetricToFactor,
     /// Only the triangle `uplo`, and not its diagonal where `diag` is `unit`.
     Triangular,
+    /// Only the leading 3×3 block, which is the rotation of a 4×4 transform.
+    Rotation,
+    /// Every entry of a vector whose last four are a quaternion, in the order `quat_order`.
+    EndsInQuaternion,
 }
 
 /// A parameter's declaration.
@@ -76,6 +80,8 @@ pub struct Param {
     pub is_optional: bool,
     /// Whether it is a right-hand side, whose last axis may be left out.
     pub is_rhs: bool,
+    /// Whether it is a flag that only says how arrays are stored, and so no argument of a fixed-size op's function.
+    pub is_storage_only: bool,
     /// A scalar that, when it is zero, keeps the op from reading this array.
     pub unread_if_zero: Option<&'static str>,
     /// The operands that an output may be the very same array as.
@@ -99,6 +105,7 @@ impl Param {
             step: None,
             is_optional: false,
             is_rhs: false,
+            is_storage_only: false,
             unread_if_zero: None,
             may_be: &[],
         }
@@ -163,6 +170,10 @@ impl Param {
 
     pub(super) const fn rhs(self) -> Self {
         Self { is_rhs: true, ..self }
+    }
+
+    pub(super) const fn storage_only(self) -> Self {
+        Self { is_storage_only: true, ..self }
     }
 
     pub(super) const fn unread_if_zero(self, scalar: &'static str) -> Self {

@@ -174,7 +174,11 @@ impl<S> Call<S> {
         for (param, _) in self.arrays().filter(|(param, _)| param.kind == Kind::Array) {
             let shape = self.problem_shape(param, sizes)?;
             let all = element_count(shape.iter().copied());
-            let used = if param.part == Part::Full { all } else { (all + shape[0]) / 2 };
+            let used = match param.part {
+                Part::Full | Part::EndsInQuaternion => all,
+                Part::Rotation => 9,
+                _ => (all + shape[0]) / 2,
+            };
             let reads = param.access != super::param::Access::Write && !self.skips(param);
             bytes += used * self.dtype_of(param).size() * (usize::from(reads) + usize::from(param.is_written()));
         }

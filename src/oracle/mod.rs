@@ -1,5 +1,6 @@
 //! Input generators, references by family, and the comparator.
 
+mod derivative;
 mod draw;
 mod embed;
 mod judge;
@@ -11,12 +12,14 @@ mod elementary;
 mod factor;
 mod level1;
 mod level3;
+mod lie;
 
 pub use embed::{Embedding, Filler, STORAGES};
 pub use problem::{Problem, entries};
 pub use setup::Setup;
 pub use trial::Trial;
 
+use derivative::{Derivative, Differences};
 use draw::Draw;
 use judge::Judge;
 use serde::Serialize;
@@ -71,6 +74,7 @@ pub struct Oracle {
     /// Makes a problem one that the op must flag although it is finite.
     pub make_singular: Option<fn(&mut Problem)>,
     judge: fn(&mut Judge),
+    pub derivative: Option<Derivative>,
 }
 
 impl Oracle {
@@ -87,12 +91,13 @@ impl Oracle {
             shape: |_| (),
             make_singular: None,
             judge,
+            derivative: None,
         }
     }
 }
 
 pub fn find(op: &str) -> Option<&'static Oracle> {
-    [level1::ORACLES, elementary::ORACLES, level3::ORACLES, factor::ORACLES]
+    [level1::ORACLES, elementary::ORACLES, level3::ORACLES, factor::ORACLES, lie::ORACLES]
         .into_iter()
         .flatten()
         .find(|oracle| oracle.op == op)

@@ -1,7 +1,8 @@
 //! A batch of seeded problems for one op, drawn from its declaration and judged by its oracle.
 
+use super::derivative::Device;
 use super::problem::{entries, map, matrix_shape};
-use super::{Draw, Judge, Oracle, Problem, Setup};
+use super::{Differences, Draw, Judge, Oracle, Problem, Setup};
 use faer::Mat;
 use glass::registry::{Access, Kind, Op, Param, Part, Sizes};
 use glass::{Arg, Call, DType};
@@ -59,7 +60,8 @@ impl Trial {
     /// Whether an entry is in the part of its matrix that the op uses.
     pub fn uses(&self, param: &Param, (i, j): (usize, usize)) -> bool {
         match param.part {
-            Part::Full => true,
+            Part::Full | Part::EndsInQuaternion => true,
+            Part::Rotation => i < 3 && j < 3,
             Part::Triangular if i == j => !self.is("diag", "unit"),
             _ => i == j || (i < j) == self.is("uplo", "upper"),
         }
@@ -124,9 +126,19 @@ impl Trial {
 
     /// The worst error ratio in `outputs`, or where it is if it fails.
     pub fn judge(&self, outputs: &[Problem]) -> Result<f64, String> {
+        self.judge_by(outputs, self.oracle.judge)
+    }
+
+    /// As [`Self::judge`], against central differences that `device` computes.
+    pub fn judge_derivative(&self, outputs: &[Problem], device: Device) -> Result<f64, String> {
+        let derivative = self.oracle.derivative.as_ref().ok_or("the op is no derivative")?;
+        self.judge_by(outputs, |judge| (derivative.judge)(judge, &Differences { trial: self, device }))
+    }
+
+    fn judge_by(&self, outputs: &[Problem], check: impl Fn(&mut Judge) + Sync) -> Result<f64, String> {
         let worst_of = |(index, (inputs, outputs))| {
             let mut judge = Judge { trial: self, inputs, outputs, worst: None };
-            (self.oracle.judge)(&mut judge);
+            check(&mut judge);
             judge.worst.map(|(ratio, place)| (ratio, index, place))
         };
         let worst =

@@ -28,3 +28,9 @@ pub fn judged(context: &Context, trial: &Trial, filler: Filler) -> Verdict {
     let embedding = Embedding::new(trial, filler);
     Ok(Some(embedding.trial.judge(&execute(context, &embedding)?)?))
 }
+
+/// Runs a trial, and judges it against central differences of another op's outputs.
+pub fn differentiated(context: &Context, trial: &Trial) -> Verdict {
+    let device = |lower: &Trial| outputs(context, lower).map_err(|miss| format!("{miss:?}"));
+    Ok(Some(trial.judge_derivative(&outputs(context, trial)?, &device)?))
+}

@@ -1,6 +1,10 @@
 //! Lists the cases, and selects among them.
 
-use super::{Case, Context, Miss, Profile, calls, execute::judged, op_of, structural, typed};
+use super::{
+    Case, Context, Miss, Profile, calls,
+    execute::{differentiated, judged},
+    op_of, structural, typed,
+};
 use crate::oracle::{self, Filler, Setup, Trial};
 use crate::receipt::Shard;
 use glass::DType;
@@ -44,6 +48,11 @@ fn op_cases(op: &'static Op) -> Vec<Case> {
             }));
         }
     }
+    cases.extend(oracle.derivative.iter().flat_map(|derivative| setups(derivative.cases)).map(|setup| {
+        Case::new(format!("{}/f64/derivative/{setup}", op.name), Profile::Quick, move |context| {
+            differentiated(context, &Trial::new(op, DType::F64, &setup, context.seed)?)
+        })
+    }));
     cases
 }
 

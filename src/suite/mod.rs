@@ -27,6 +27,7 @@ pub enum Profile {
 }
 
 /// Why a case did not pass.
+#[derive(Debug)]
 pub enum Miss {
     Failed(String),
     /// The adapter lacks the named feature.

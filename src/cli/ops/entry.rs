@@ -146,7 +146,8 @@ impl Parameter {
 
 fn notes(param: &Param) -> String {
     let part = match param.part {
-        Part::Full => "",
+        Part::Full | Part::EndsInQuaternion => "",
+        Part::Rotation => "Only the leading 3×3 block is used.",
         Part::Symmetric | Part::SymmetricToFactor => "Symmetric.",
         Part::Triangular => "Triangular.",
     };

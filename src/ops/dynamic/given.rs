@@ -80,7 +80,7 @@ impl Given {
     pub(super) fn word(&self, name: &str, choices: &[Choice]) -> Result<&'static str> {
         let spelling = match self {
             Given::Json(Value::String(text)) => text.clone(),
-            Given::Json(Value::Bool(value)) => value.to_string(),
+            Given::Json(literal @ (Value::Bool(_) | Value::Number(_))) => literal.to_string(),
             _ => String::new(),
         };
         let chosen = choices.iter().find(|choice| choice.iter().any(|word| word.eq_ignore_ascii_case(&spelling)));

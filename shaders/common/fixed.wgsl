@@ -1,0 +1,58 @@
+{# The kernel of every fixed-size op: loads one problem, calls `function` and stores. src/ops/fixed.rs gives the variables. #}
+{% include "common/kernel.wgsl" %}
+{% for file in library %}
+{% include file %}
+{% endfor %}
+{% import "common/entry.wgsl" as entry %}
+
+{# The indices of element `at`, counted by rows, of an array of `shape`. #}
+{% macro indices(shape, at) -%}
+{% if shape|length > 1 %}{{ indices(shape[:-1], at // shape[-1]) }}{% endif %}{% if shape %}{{ at % shape[-1] }}u, {% endif %}
+{%- endmacro %}
+
+{# Element `at` of a WGSL value. Its matrix types are indexed by column first. #}
+{% macro subscripts(shape, at, is_matrix=false) -%}
+{% if is_matrix %}[{{ at % shape[1] }}][{{ at // shape[1] }}]
+{%- elif shape %}{{ subscripts(shape[:-1], at // shape[-1]) }}[{{ at % shape[-1] }}]{% endif %}
+{%- endmacro %}
+
+{% macro type(shape, scalar) -%}
+{% if not shape %}{{ scalar }}
+{%- else %}array<{{ type(shape[1:], scalar) }}, {{ shape[0] }}>{% endif %}
+{%- endmacro %}
+
+{% call entry.main() %}
+{% for v in values if v.is_argument %}
+    {% if v.is_matrix %}
+    var {{ v.name }}_in: mat{{ v.shape[1] }}x{{ v.shape[0] }}<real>;
+    {% elif v.shape|length == 1 and v.shape[0] in [2, 3, 4] %}
+    var {{ v.name }}_in: vec{{ v.shape[0] }}<{{ v.scalar }}>;
+    {% else %}
+    var {{ v.name }}_in: {{ type(v.shape, v.scalar) }};
+    {% endif %}
+    {% if v.is_loaded %}
+    {% set width = operands[v.name].width %}
+    {{ "if %s_get() != 0.0"|format(v.unread_if_zero) if v.unread_if_zero else "" }} {
+        {% for at in range(0, v.order|length, width) %}
+        {
+            let run = {{ v.name }}_load({{ indices(v.stored, at) }});
+            {% for e in range(width) %}{{ v.name }}_in{{ subscripts(v.shape, v.order[at + e], v.is_matrix) }} = run[{{ e }}]; {% endfor %}
+        }
+        {% endfor %}
+    }
+    {% endif %}
+{% endfor %}
+    let returned = {{ function }}(
+{% for argument in arguments %}
+        {{ argument.constant|lower if "constant" in argument else "params." ~ argument.size if "size" in argument else argument.value ~ "_in" }},
+{% endfor %}
+    );
+{% set results = values|selectattr("output")|list %}
+{% for v in results if v.name in operands %}
+    {% set result = "returned." ~ v.output if results|length > 1 else "returned" %}
+    {% set width = operands[v.name].width %}
+    {% for at in range(0, v.order|length, width) %}
+    {{ v.name }}_store({{ indices(v.stored, at) }}{% for e in range(width) %}{{ result }}{{ subscripts(v.shape, v.order[at + e], v.is_matrix) }}, {% endfor %});
+    {% endfor %}
+{% endfor %}
+{% endcall %}

@@ -1,0 +1,136 @@
+//! Launches a fixed-size op: a plain WGSL function of the op's name, inside `shaders/common/fixed.wgsl`.
+
+use super::call::Arg;
+use super::checked::Checked;
+use super::declare::{Family, Op};
+use super::flags::QuatOrder;
+use super::param::{ACTIVE, Access, Kind, Param, Part};
+use crate::Result;
+use crate::gpu::{Axis, DType, Strided, View};
+use crate::kernels::{Kernel, Launcher, Operand, VECTOR_BYTES};
+use minijinja::{Value, value::Serde};
+use serde::Serialize;
+
+/// The option of every op that has a parameter with a quaternion in it.
+pub(super) const QUAT_ORDER: Param = Param::flag("quat_order", QuatOrder::CHOICES).storage_only();
+
+impl Op {
+    /// As [`Op::usual`], for the function of the op's name in `library`. The function's own file comes last.
+    pub(super) const fn fixed(family: Family, library: &'static [&'static str]) -> Self {
+        Self { library, ..Self::usual(family, launch) }
+    }
+}
+
+/// An array or a scalar that the function takes, returns, or both.
+#[derive(Serialize)]
+struct Passed {
+    name: &'static str,
+    scalar: DType,
+    shape: Vec<usize>,
+    is_matrix: bool,
+    /// The operand's axes: `shape`, or one axis where the rows follow each other.
+    stored: Vec<usize>,
+    /// Which of the function's elements each stored element is, counting both by rows.
+    order: Vec<usize>,
+    is_argument: bool,
+    /// An argument that is not loaded is zero.
+    is_loaded: bool,
+    unread_if_zero: Option<&'static str>,
+    output: &'static str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Argument {
+    Value(&'static str),
+    Size(&'static str),
+    Constant(serde_json::Value),
+}
+
+fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
+    let (call, batch_rank) = (&checked.call, checked.batch.len());
+    let mut kernel = Kernel::new("common/fixed.wgsl", batch_rank);
+    let (mut values, mut arguments) = (Vec::new(), Vec::new());
+    for param in call.op.params.iter().filter(|param| !param.is_storage_only && param.name != ACTIVE.name) {
+        match (param.kind, call.get(param.name)) {
+            (Kind::Flag(choices), _) => {
+                let word = call.word(param.name).unwrap_or_default();
+                let index = choices.iter().position(|choice| choice[0] == word);
+                arguments.push(Argument::Constant(word.parse::<bool>().map_or(index.into(), Into::into)));
+            }
+            (Kind::Integer(_), given) => {
+                kernel = kernel.size(param.name, if let Some(&Arg::Integer(value)) = given { value } else { 0 });
+                arguments.push(Argument::Size(param.name));
+            }
+            (Kind::Array | Kind::Scalar(_), _) => {
+                let mut value = Passed::new(checked, param);
+                if let Some(view) = checked.optional(param.name) {
+                    let view = as_stored(view, &value.shape);
+                    value.stored = view.shape().split_off(batch_rank);
+                    value.is_loaded = value.is_argument && !call.skips(param);
+                    if value.is_loaded || param.is_written() {
+                        kernel = kernel.operand(operand(param, &value, &view), view);
+                    }
+                }
+                arguments.extend(value.is_argument.then_some(Argument::Value(param.name)));
+                values.push(value);
+            }
+        }
+    }
+    launcher.run(
+        kernel
+            .operand(Operand::read(ACTIVE.name), checked.optional(ACTIVE.name))
+            .constant("library", call.op.library.to_vec())
+            .constant("function", call.op.name)
+            .constant("values", Value::from(Serde(values)))
+            .constant("arguments", Value::from(Serde(arguments))),
+    )
+}
+
+impl Passed {
+    fn new(checked: &Checked, param: &Param) -> Self {
+        let len = |len: &str| len.parse().expect("a fixed-size op has numbers for its shapes");
+        let shape: Vec<usize> = param.shape.split_whitespace().map(len).collect();
+        let mut order: Vec<usize> = (0..shape.iter().product()).collect();
+        if param.part == Part::EndsInQuaternion && checked.is(QUAT_ORDER.name, QuatOrder::Wxyz) {
+            order[shape[0] - 4..].rotate_right(1);
+        }
+        Self {
+            name: param.name,
+            scalar: checked.call.dtype_of(param),
+            is_matrix: shape.len() == 2 && shape.iter().all(|len| (2..=4).contains(len)),
+            shape,
+            stored: Vec::new(),
+            order,
+            is_argument: param.access != Access::Write,
+            is_loaded: false,
+            unread_if_zero: param.unread_if_zero,
+            output: param.output,
+        }
+    }
+}
+
+/// Each problem's leading block of `shape`, as one axis if it has no gaps, which allows wider accesses.
+fn as_stored(view: View, shape: &[usize]) -> View {
+    let batch_rank = view.axes.len() - shape.len();
+    let mut view = shape.iter().zip(batch_rank as isize..).fold(view, |view, (&len, axis)| view.slice(axis, 0..len));
+    let problem = Strided { storage: (), offset: 0, axes: view.axes[batch_rank..].to_vec() };
+    if shape.len() > 1 && problem.is_packed() {
+        view.axes.splice(batch_rank.., [Axis { len: problem.count(), stride: 1 }]);
+    }
+    view
+}
+
+fn operand(param: &Param, value: &Passed, view: &View) -> Operand {
+    let operand = match (param.is_written(), value.is_loaded) {
+        (false, _) => Operand::read(param.name),
+        (true, true) => Operand::update(param.name),
+        (true, false) => Operand::write(param.name),
+    };
+    let operand = if value.stored.len() == 1 { operand.wide() } else { operand };
+    let count = value.order.len();
+    let is_one_access = count.is_power_of_two() && count * value.scalar.size() <= VECTOR_BYTES;
+    let batch = &view.axes[..view.axes.len() - value.stored.len()];
+    let is_shared = batch.iter().any(|axis| axis.len > 1) && batch.iter().all(|axis| axis.reach() == 0);
+    if is_one_access || is_shared { operand } else { operand.stageable() }
+}
