@@ -160,3 +160,6 @@ pub fn write_json_line(writer: &mut impl io::Write, value: &impl serde::Serializ
     writeln!(writer)?;
     writer.flush()
 }
+
+#[cfg(test)]
+mod tests;

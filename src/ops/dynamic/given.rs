@@ -38,20 +38,21 @@ impl Given {
 
     /// Whether it is one value, and not a list of them.
     pub(super) fn is_single(&self) -> bool {
+        !matches!(self, Given::Json(Value::Array(_))) && self.array().is_none_or(|array| array.shape.is_empty())
+    }
+
+    /// The array, unless it is a literal.
+    pub fn array(&self) -> Option<&Array> {
         match self {
-            Given::Json(json) => !json.is_array(),
-            Given::Typed(array) | Given::Text(array) | Given::Table(array) | Given::Narrow(array) => {
-                array.shape.is_empty()
-            }
+            Given::Json(_) => None,
+            Given::Typed(array) | Given::Text(array) | Given::Table(array) | Given::Narrow(array) => Some(array),
         }
     }
 
     fn number(&self) -> Option<f64> {
         match self {
             Given::Json(json) => number(json),
-            Given::Typed(array) | Given::Text(array) | Given::Table(array) | Given::Narrow(array) => {
-                array.values.iter().next().filter(|_| self.is_single())
-            }
+            _ => self.array()?.values.iter().next().filter(|_| self.is_single()),
         }
     }
 

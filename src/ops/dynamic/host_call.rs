@@ -18,6 +18,24 @@ pub enum HostBuffer {
     Spread(Strided<Values>),
 }
 
+impl HostBuffer {
+    /// The number of elements.
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Values(values) => values.len(),
+            Self::Zeros(_, len) => *len,
+            Self::Spread(array) => array.count(),
+        }
+    }
+
+    fn dtype(&self) -> DType {
+        match self {
+            Self::Values(values) | Self::Spread(Strided { storage: values, .. }) => values.dtype(),
+            Self::Zeros(dtype, _) => *dtype,
+        }
+    }
+}
+
 /// A call whose arrays lie in `buffers`, by index.
 #[derive(Clone, Debug)]
 pub struct HostCall {
@@ -106,12 +124,8 @@ impl HostCall {
     /// Copies the buffers to the device.
     pub fn upload(&self, gpu: &Gpu) -> Result<DeviceCall> {
         let upload = |buffer: &HostBuffer| {
-            let (dtype, len) = match buffer {
-                HostBuffer::Values(values) => (values.dtype(), values.len()),
-                HostBuffer::Zeros(dtype, len) => (*dtype, *len),
-                HostBuffer::Spread(array) => (array.storage.dtype(), array.count()),
-            };
-            let view = gpu.allocate(dtype, &[len])?;
+            let dtype = buffer.dtype();
+            let view = gpu.allocate(dtype, &[buffer.count()])?;
             let write = |values: &Values| gpu.write_bytes(view.buffer().expect("it is allocated"), 0, values.bytes());
             match buffer {
                 HostBuffer::Values(values) => write(values)?,

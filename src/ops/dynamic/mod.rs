@@ -16,6 +16,7 @@ mod given;
 mod host_call;
 mod request;
 mod shaped_form;
+mod symmetry;
 
 pub use array::{Array, number};
 pub use blas_form::{BlasArgument, BlasRole, blas_arguments};

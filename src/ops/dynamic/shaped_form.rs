@@ -1,6 +1,6 @@
 //! Calls whose arrays carry their own shapes, as in NumPy.
 
-use super::{Array, HostBuffer, HostCall};
+use super::{Array, HostBuffer, HostCall, symmetry};
 use crate::gpu::{Strided, Values};
 use crate::ops::param::{Param, Part};
 use crate::{Arg, Call, Error, Result, Rhs, Uplo};
@@ -17,6 +17,9 @@ pub(super) fn arrange(host: &mut HostCall, names_triangle: bool) -> Result<()> {
         return Err(Error::argument(input.name, format_args!("is missing{}", reason.unwrap_or_default())));
     }
     let shapes = host.call.shapes()?;
+    if !names_triangle {
+        symmetry::check(host, &shapes.batch)?;
+    }
     if host.call.word("rhs").is_some() {
         // Spreading the arrays below must not change how the right-hand side is read.
         host.call.set("rhs", if shapes.vector_rhs { Rhs::Vectors } else { Rhs::Matrix }.into());
@@ -24,9 +27,6 @@ pub(super) fn arrange(host: &mut HostCall, names_triangle: bool) -> Result<()> {
     for param in host.call.op.params {
         let Some(array) = host.array(param.name).cloned() else { continue };
         let HostBuffer::Values(values) = &host.buffers[array.storage] else { continue };
-        if matches!(param.part, Part::Symmetric | Part::SymmetricToFactor) && !names_triangle {
-            check_symmetric(param, values, array.axis(-1).len)?;
-        }
         let rank = param.rank() - usize::from(param.is_rhs && shapes.vector_rhs);
         let spread = array.clone().broadcast(&shapes.batch, rank);
         if param.is_written() || param.name == "active" {
@@ -37,32 +37,6 @@ pub(super) fn arrange(host: &mut HostCall, names_triangle: bool) -> Result<()> {
         }
     }
     missing.into_iter().try_for_each(|param| host.supply(param, &shapes))
-}
-
-/// Ignoring one triangle of a matrix that is plainly not symmetric would answer another question than the user's.
-fn check_symmetric(param: &Param, values: &Values, n: usize) -> Result<()> {
-    let rounding = f64::from(f32::EPSILON);
-    let asymmetry = |problem: usize| {
-        let at = |i: usize, j: usize| values.get((problem * n + i) * n + j);
-        let mut unequal =
-            (0..n).flat_map(|i| (0..i).map(move |j| (i, j))).filter(|&(i, j)| at(i, j) != at(j, i)).peekable();
-        unequal.peek()?;
-        let entries = || (0..n * n).map(|entry| at(entry / n, entry % n).abs());
-        let largest = entries().all(f64::is_finite).then(|| entries().fold(0.0, f64::max))?;
-        let (i, j) = unequal.find(|&(i, j)| {
-            let scale = (at(i, i).abs().sqrt() * at(j, j).abs().sqrt()).max(at(i, j).abs());
-            (at(i, j) - at(j, i)).abs() > rounding.sqrt() * scale + 16.0 * rounding * largest
-        })?;
-        Some(format!("in problem {problem}, entry ({i}, {j}) is {:?} and entry ({j}, {i}) is {:?}", at(i, j), at(j, i)))
-    };
-    let problems = values.len().checked_div(n * n).unwrap_or(0);
-    match (0..problems).into_par_iter().with_min_len(1024).find_map_first(asymmetry) {
-        None => Ok(()),
-        Some(found) => Err(Error::argument(
-            param.name,
-            format_args!("is not symmetric: {found}. To use one triangle only, say uplo=lower or uplo=upper"),
-        )),
-    }
 }
 
 /// Puts zeros opposite a triangular factor. Problems that are masked out, or that failed, keep their matrix.
