@@ -141,16 +141,17 @@ impl<'a> Sheet<'a> {
         let fills_first_column = last.is_some_and(|row| !row.cells[0].is_empty());
         let (mut headings, mut has_labels) = (0, false);
         for row in self.rows() {
-            let mut filled = row.cells.iter().filter(|cell| !cell.is_empty());
+            let filled = || row.cells.iter().filter(|cell| !cell.is_empty());
             let is_full = row.cells.len() == width;
             if has_labels && is_full && is_numbers(&row) {
                 break;
             }
             has_labels = is_full && row.cells[0].is_empty() && fills_first_column;
+            let words = filled().filter(|cell| is_words(cell)).count();
             let is_heading = match is_full {
                 // A row of data with one bad cell must be refused, and not passed over.
-                true => filled.all(is_words) || (has_labels && counts_columns(&row)),
-                false => filled.next().is_some_and(is_words),
+                true => 2 * words > filled().count() || (has_labels && counts_columns(&row)),
+                false => words > 0 || !filled().any(Decimal::either_reads),
             };
             if !is_heading {
                 return (headings, false);

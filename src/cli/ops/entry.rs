@@ -50,6 +50,7 @@ pub struct BlasArgument {
 
 impl Entry {
     pub fn new(op: &'static Op) -> Self {
+        let oracle = crate::oracle::find(op.name);
         let blas = blas_arguments(op).into_iter().map(|arg| BlasArgument { doc: meaning(arg.role), name: arg.name });
         Self {
             name: op.name,
@@ -62,9 +63,9 @@ impl Entry {
             blas_arguments: blas.collect(),
             outputs: op.outputs().iter().map(|param| param.output).collect(),
             limits: op.limits.iter().copied().collect(),
-            classes: Vec::new(),
-            oracle: None,
-            threshold: None,
+            classes: oracle.iter().flat_map(|oracle| oracle.classes).map(ToString::to_string).collect(),
+            oracle: oracle.map(|oracle| oracle.reference),
+            threshold: oracle.map(|oracle| oracle.threshold),
         }
     }
 

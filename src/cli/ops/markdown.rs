@@ -21,8 +21,7 @@ epsilon, and must stay under the threshold.
 |---|---|
 | A | an independently maintained implementation |
 | B | a defining property, such as a residual or a round trip |
-| C | the published formula, evaluated on the host |
-| D | its documented value |";
+| C | the published formula, evaluated on the host |";
 
 pub fn page(entries: &[Entry]) -> String {
     let families = || entries.chunk_by(|a, b| a.family == b.family);
