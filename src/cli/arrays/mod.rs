@@ -5,6 +5,7 @@ mod decimal;
 mod npy;
 mod npz;
 mod save;
+mod sheet;
 
 pub use decimal::Decimal;
 pub use save::Destination;
