@@ -2,11 +2,14 @@
 
 use super::{DType, Element, Gpu, Storage, Tensor, View, element_count};
 use crate::{Error, Result};
+use rayon::prelude::*;
 use std::sync::mpsc;
 use wgpu::BufferUsages;
 
 /// Transfers go in pieces of this many bytes, which bounds the staging memory.
 const PIECE: usize = 32 << 20;
+/// One core cannot fill the bus, so each copies this many bytes of a piece.
+const SHARE: usize = 4 << 20;
 
 impl Gpu {
     /// A new row-major tensor of zeros.
@@ -63,7 +66,9 @@ impl Gpu {
                 self.encode(|_| ())?;
                 self.wait()?;
             }
-            self.guarded(|_| self.queue.write_buffer(buffer, (start + index * PIECE) as u64, piece))?;
+            piece.par_chunks(SHARE).enumerate().try_for_each(|(at, share)| {
+                self.guarded(|_| self.queue.write_buffer(buffer, (start + index * PIECE + at * SHARE) as u64, share))
+            })?;
         }
         Ok(())
     }

@@ -106,3 +106,14 @@ fn an_archive_is_checked_against_its_size_and_checksum() {
     flipped[value] ^= 1;
     folder.write("flipped.npz", flipped).glass("run posv flipped.npz").ends(2, "checksum");
 }
+
+#[test]
+fn a_file_that_is_read_and_uploaded_in_many_pieces_keeps_its_order() {
+    const COUNT: usize = 9_000_001;
+    let values: Vec<f32> = (0..COUNT).map(|at| at as f32).collect();
+    let payload: &[u8] = bytemuck::cast_slice(&values);
+    let folder = Folder::new();
+    folder.write("x.npy", [&npy_header(&format!("({COUNT},)")), payload].concat());
+    folder.glass("run copy x.npy --out y.npy").ends(0, "");
+    assert!(folder.read("y.npy").ends_with(payload));
+}

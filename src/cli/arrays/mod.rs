@@ -4,13 +4,15 @@ mod csv;
 mod decimal;
 mod npy;
 mod npz;
+#[cfg(unix)]
+mod parallel;
 mod save;
 mod sheet;
 
 pub use decimal::Decimal;
 pub use save::Destination;
 
-use super::exit::Failure;
+use super::{exit::Failure, terminal::tell};
 use glass::dynamic::{Array, Given};
 use serde_json::Value;
 use std::{fs::File, io, io::Read, path::Path};
@@ -96,12 +98,17 @@ impl Loader {
         }
         let size = metadata.is_file().then_some(metadata.len());
         match Format::of(source.path).ok_or("must end in .npy, .npz, .csv, .tsv, .txt, .dat or .json")? {
+            #[cfg(unix)]
+            Format::Npy if size.is_some() => npy::read(parallel::Reader(file), size).map(Contents::One),
             Format::Npy => npy::read(file, size).map(Contents::One),
             Format::Npz => npz::read(io::BufReader::new(file), source.member),
             Format::Json => read_json(&decode(&read_bytes(file, size, MOST_JSON_BYTES)?)),
             Format::Csv => {
                 let table = csv::read(&decode(&read_bytes(file, size, MOST_CSV_BYTES)?), self.decimal)?;
                 let name = || source.path.display().to_string();
+                if table.may_be_one_column && table.array.shape[0] > 2 {
+                    tell(format_args!("note: {} is read as two columns. For one, say --decimal comma", name()));
+                }
                 self.with_commas = self.with_commas.take().or((table.decimal == Decimal::Comma).then(name));
                 self.in_doubt = self.in_doubt.take().or(table.may_be_one_column.then(name));
                 Ok(Contents::One(Given::Table(table.array)))

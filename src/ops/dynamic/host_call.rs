@@ -7,6 +7,9 @@ use crate::ops::shapes::Shapes;
 use crate::{Arg, Call, Error, Result};
 use serde::Serialize;
 
+/// Past this many elements, it pays to compile on another thread during the upload.
+const LARGE: usize = 1 << 20;
+
 /// What a device buffer starts with.
 #[derive(Clone, Debug)]
 pub enum HostBuffer {
@@ -123,33 +126,48 @@ impl HostCall {
 
     /// Copies the buffers to the device.
     pub fn upload(&self, gpu: &Gpu) -> Result<DeviceCall> {
-        let upload = |buffer: &HostBuffer| {
-            let dtype = buffer.dtype();
-            let view = gpu.allocate(dtype, &[buffer.count()])?;
-            let write = |values: &Values| gpu.write_bytes(view.buffer().expect("it is allocated"), 0, values.bytes());
-            match buffer {
-                HostBuffer::Values(values) => write(values)?,
-                HostBuffer::Zeros(..) => {}
-                HostBuffer::Spread(array) => {
-                    write(&Values::rounded(dtype, array.positions().map(|at| array.storage.get(at))))?
-                }
-            }
-            Ok(view)
-        };
+        let device = self.allocate(gpu)?;
+        self.fill(gpu, &device)?;
+        Ok(device)
+    }
+
+    fn allocate(&self, gpu: &Gpu) -> Result<DeviceCall> {
         if !gpu.supports(self.call.dtype) {
             return Err(Error::Unsupported("f64"));
         }
-        let buffers: Vec<View> = self.buffers.iter().map(upload).collect::<Result<_>>()?;
+        let buffers = self.buffers.iter().map(|buffer| gpu.allocate(buffer.dtype(), &[buffer.count()]));
+        let buffers: Vec<View> = buffers.collect::<Result<_>>()?;
         let call = self.call.map(|_, array| array.over(buffers[array.storage].storage.clone()));
         Ok(DeviceCall { call, buffers })
     }
 
+    fn fill(&self, gpu: &Gpu, device: &DeviceCall) -> Result<()> {
+        self.buffers.iter().enumerate().try_for_each(|(index, buffer)| {
+            let write = |values: &Values| gpu.write_bytes(device.buffer(index), 0, values.bytes());
+            match buffer {
+                HostBuffer::Values(values) => write(values),
+                HostBuffer::Zeros(..) => Ok(()),
+                HostBuffer::Spread(array) => {
+                    write(&Values::rounded(buffer.dtype(), array.positions().map(|at| array.storage.get(at))))
+                }
+            }
+        })
+    }
+
+    /// Uploads and submits the call, and frees the host's buffers, so that it never holds inputs and outputs at once.
+    fn submit(&mut self, gpu: &Gpu) -> Result<DeviceCall> {
+        let device = self.allocate(gpu)?;
+        let (prepare, fill) = (|| device.call.prepare(gpu), || self.fill(gpu, &device));
+        let is_large = self.buffers.iter().any(|buffer| buffer.count() > LARGE);
+        let (prepared, filled) = if is_large { rayon::join(prepare, fill) } else { (prepare(), fill()) };
+        filled.and(prepared)?.submit(gpu)?;
+        self.buffers.clear();
+        Ok(device)
+    }
+
     /// Runs the call, and reads back the outputs whose names are `wanted`.
     pub fn run(mut self, gpu: &Gpu, wanted: impl Fn(&str) -> bool) -> Result<Reply> {
-        let device = self.upload(gpu)?;
-        // The host need not hold the inputs and the outputs at once.
-        self.buffers.clear();
-        device.call.run(gpu)?;
+        let device = self.submit(gpu)?;
         let read = |name: &str| self.array(name).map(|array| device.read(gpu, array.storage)).transpose();
         let mut outputs = Vec::new();
         for param in self.call.op.outputs().into_iter().filter(|param| wanted(param.output)) {
