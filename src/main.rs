@@ -4,6 +4,7 @@ mod cli;
 mod oracle;
 mod receipt;
 mod suite;
+mod validate;
 
 use clap::Parser;
 use std::process::ExitCode;

@@ -4,6 +4,7 @@ use super::exit::Failure;
 use super::test::{USUAL_SEED, find_adapter, run_cases};
 use crate::receipt::{Adapter, DeviceType, Shard, SuiteEvidence};
 use crate::suite::{self, Profile, Selection, Summary};
+use crate::validate::Library;
 use glass::wgpu;
 
 /// Runs glass's full suite in this process.
@@ -15,7 +16,10 @@ pub fn run_own_suite(
 ) -> Result<SuiteEvidence, Failure> {
     let (adapter, seed) = (find_adapter(choice, allow_software)?, seed.unwrap_or(USUAL_SEED));
     let selection = Selection { profile: Profile::Full, filters: &[], shard: shard.unwrap_or(Shard::WHOLE) };
-    let cases = suite::select(suite::built_in().map_err(Failure::bad_input)?, &selection);
+    let cases = suite::select(
+        Library::load(None).and_then(|specs| suite::built_in(&specs)).map_err(Failure::bad_input)?,
+        &selection,
+    );
     let described = describe(&adapter);
     let records = run_cases(&cases, adapter, seed, &["--seed".into(), seed.to_string()], false)?;
     let Summary { passed, failed, skipped, skips, ops, .. } = Summary::of(&records);

@@ -2,9 +2,10 @@
 
 use super::evidence::describe;
 use super::exit::{Exit, Failure, Outcome};
-use super::terminal::{printable, progress, table};
+use super::terminal::{printable, progress, table, tell};
 use crate::receipt::Shard;
 use crate::suite::{self, Case, Devices, Profile, Record, Selection, Summary};
+use crate::validate::Library;
 use glass::wgpu;
 use std::io::{self, Write};
 use std::{fs, path::PathBuf};
@@ -43,6 +44,9 @@ pub struct Command {
     /// Run the cases in this JSON Lines file in place of the suite
     #[arg(long, value_name = "FILE")]
     cases: Option<PathBuf>,
+    /// Lay the parameter specs in this folder over the built-in ones
+    #[arg(long, value_name = "DIR", conflicts_with = "cases")]
+    specs: Option<PathBuf>,
 }
 
 impl Command {
@@ -71,6 +75,7 @@ impl Command {
         let mut replay = vec!["--seed".to_string(), self.seed.to_string()];
         replay.extend(choice.into_iter().flat_map(|choice| ["--adapter".into(), choice.into()]));
         replay.extend(self.cases.iter().flat_map(|path| ["--cases".into(), path.display().to_string()]));
+        replay.extend(self.specs.iter().flat_map(|path| ["--specs".into(), path.display().to_string()]));
         let records = run_cases(&cases, adapter?, self.seed, &replay, self.json)?;
         if let Some(file) = junit {
             let mut file = io::BufWriter::new(file);
@@ -88,7 +93,14 @@ impl Command {
     }
 
     fn cases(&self) -> Result<Vec<Case>, String> {
-        let Some(path) = &self.cases else { return suite::built_in() };
+        let Some(path) = &self.cases else {
+            let library = Library::load(self.specs.as_deref())?;
+            library
+                .unused()
+                .iter()
+                .for_each(|path| tell(format_args!("{} is unused: no argument takes it", path.display())));
+            return suite::built_in(&library);
+        };
         let name = path.display().to_string();
         suite::from_file(&name, &fs::read_to_string(path).map_err(|error| format!("{name}: {error}"))?)
     }

@@ -3,18 +3,22 @@
 use super::{
     Case, Context, Miss, Profile, calls,
     execute::{differentiated, judged},
-    op_of, structural, typed,
+    op_of, specs, structural, typed,
 };
 use crate::oracle::{self, Filler, Setup, Trial};
 use crate::receipt::Shard;
+use crate::validate::Library;
 use glass::DType;
 use glass::registry::{self, Op};
 use std::collections::HashSet;
 
 /// Every case of the full profile.
-pub fn built_in() -> Result<Vec<Case>, String> {
-    let mut cases: Vec<Case> =
-        registry::all().flat_map(op_cases).chain(typed::cases()).chain(calls::built_in()?).collect();
+pub fn built_in(library: &Library) -> Result<Vec<Case>, String> {
+    let mut cases: Vec<Case> = registry::all()
+        .flat_map(|op| op_cases(op).into_iter().chain(specs::cases(library, op)))
+        .chain(typed::cases())
+        .chain(calls::built_in()?)
+        .collect();
     // Grids may meet. Quick ones are listed first, so a case that both have stays quick.
     let mut seen = HashSet::new();
     cases.retain(|case| seen.insert(case.id.clone()));

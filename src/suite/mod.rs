@@ -6,6 +6,7 @@ mod execute;
 mod list;
 mod report;
 mod runner;
+mod specs;
 mod structural;
 mod typed;
 
