@@ -51,7 +51,8 @@ impl Routine {
         };
         let is_unlisted = spec.depends_on.as_ref().is_some_and(|names| !names.iter().any(|listed| listed == name));
         let (Input::Literal(value), Some(param)) = (input, argument.array()) else { return };
-        if is_unlisted && self.arguments.iter().any(is_listable) {
+        let is_array = self.arguments.iter().any(|(other, _)| other.name == name && other.array().is_some());
+        if is_array || (is_unlisted && self.arguments.iter().any(is_listable)) {
             return;
         }
         let mut scalars = self.baseline.clone();
