@@ -22,7 +22,9 @@ mod kernels;
 mod ops;
 
 pub use error::{Error, Result};
-pub use gpu::{Axis, DType, Element, Gpu, Prepared, Real, Storage, Strided, Tensor, Values, adapter};
-pub use kernels::{Hints, Tier};
+pub use gpu::{
+    Axis, DType, Element, Gpu, Hints, PlanEntry, PlanTable, Prepared, Real, Storage, Strided, Tensor, Tier, Values,
+    adapter,
+};
 pub use ops::{Arg, Call, Scalar, dynamic, flags::*, registry, typed::*};
 pub use wgpu;

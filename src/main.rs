@@ -1,5 +1,6 @@
 //! The `glass` command: parses arguments and maps errors to exit codes.
 
+mod bench;
 mod cli;
 mod oracle;
 mod receipt;

@@ -1,6 +1,7 @@
 //! One file per command.
 
 mod arrays;
+mod bench;
 mod devices;
 mod evidence;
 mod exit;
@@ -9,6 +10,7 @@ mod receipt;
 mod run;
 mod terminal;
 mod test;
+mod tune;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use exit::{Exit, Outcome};
@@ -49,6 +51,10 @@ enum Command {
     Devices(devices::Devices),
     /// Check every op against its specs, oracles and structural properties
     Test(test::Command),
+    /// Time the ops, alone or beside cuBLAS, cuSOLVER or faer
+    Bench(bench::Command),
+    /// Measure which plans are fastest on this adapter, and save them
+    Tune(tune::Command),
     /// Sign and verify statements that the tests passed on a real GPU
     #[command(subcommand)]
     Receipt(receipt::Command),
@@ -65,6 +71,8 @@ impl Cli {
             Command::Devices(command) => command.run(self.adapter.as_deref()),
             Command::Completions { shell } => print_completions(shell),
             Command::Test(command) => command.run(self.adapter.as_deref()),
+            Command::Bench(command) => command.run(self.adapter.as_deref()),
+            Command::Tune(command) => command.run(self.adapter.as_deref()),
             Command::Receipt(command) => command.run(self.adapter.as_deref()),
         }
     }

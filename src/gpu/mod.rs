@@ -3,12 +3,14 @@
 pub mod adapter;
 mod element;
 mod overlap;
+mod plans;
 mod prepared;
 mod strided;
 mod tensor;
 mod transfer;
 
 pub use element::{DType, Element, Real, Values};
+pub use plans::{Hints, PlanEntry, PlanTable, Tier};
 pub use prepared::Prepared;
 pub(crate) use prepared::{Dispatch, Pipeline};
 pub use strided::{Axis, Strided};
@@ -19,6 +21,9 @@ pub use tensor::{Storage, Tensor};
 use crate::{Error, Result};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+const POLLING: Duration = Duration::from_micros(100);
 
 /// Threads that ask for the same pipeline share one compilation, and other pipelines compile meanwhile.
 type PipelineSlot = Arc<OnceLock<Result<Pipeline>>>;
@@ -29,6 +34,7 @@ pub struct Gpu {
     queue: wgpu::Queue,
     info: wgpu::AdapterInfo,
     limits: wgpu::Limits,
+    plans: Arc<PlanTable>,
     pub(crate) pipelines: Mutex<HashMap<Vec<u8>, PipelineSlot>>,
 }
 
@@ -58,7 +64,15 @@ impl Gpu {
 
     /// Works on the caller's own device. WebGPU's default limits are enough, and no feature is required.
     pub fn from_device(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self { info: device.adapter_info(), limits: device.limits(), device, queue, pipelines: Mutex::default() }
+        let info = device.adapter_info();
+        Self {
+            plans: PlanTable::shipped(&info),
+            info,
+            limits: device.limits(),
+            device,
+            queue,
+            pipelines: Mutex::default(),
+        }
     }
 
     /// The wgpu device.
@@ -74,6 +88,16 @@ impl Gpu {
     /// The adapter's name, type and driver.
     pub fn info(&self) -> &wgpu::AdapterInfo {
         &self.info
+    }
+
+    /// The measured plans in use: at first, those that glass ships for the adapter's vendor.
+    pub fn plans(&self) -> &PlanTable {
+        &self.plans
+    }
+
+    /// Uses other measured plans, such as those that `glass tune` saved. Among equally near entries the first wins.
+    pub fn set_plans(&mut self, plans: PlanTable) {
+        self.plans = Arc::new(plans);
     }
 
     pub(crate) fn limits(&self) -> &wgpu::Limits {
@@ -92,6 +116,13 @@ impl Gpu {
 
     /// Blocks until all submitted work is done.
     pub fn wait(&self) -> Result<()> {
+        // Sleeping and waking takes longer than a small call does.
+        let start = Instant::now();
+        while start.elapsed() < POLLING {
+            if self.device.poll(wgpu::PollType::Poll).map_err(Error::device)?.is_queue_empty() {
+                return Ok(());
+            }
+        }
         self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(Error::device)
     }
 

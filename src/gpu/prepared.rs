@@ -39,6 +39,12 @@ impl Prepared {
         self.record_in(&mut encoder.begin_compute_pass(&Default::default()));
     }
 
+    /// Whether both run the same pipelines over the same grids, as calls do whose hints make no difference.
+    pub fn has_kernels_of(&self, other: &Prepared) -> bool {
+        let [mine, theirs] = [self, other].map(|work| work.dispatches.iter().map(|step| (&step.pipeline, step.grid)));
+        mine.eq(theirs)
+    }
+
     /// Submits the work without waiting for it. Later submissions and reads see its results.
     pub fn submit(&self, gpu: &Gpu) -> Result<()> {
         gpu.encode(|encoder| self.record(encoder))

@@ -3,7 +3,7 @@
 use super::bindings::{self, Binding};
 use super::compile::Specialisation;
 use super::kernel::Kernel;
-use super::{Hints, operand::Access, plan::Plan, uniforms::Uniforms};
+use super::{Hints, Operand, operand::Access, plan::Plan, uniforms::Uniforms};
 use crate::gpu::{Axis, DType, Dispatch, Gpu, Prepared, View, coalesce, element_count};
 use crate::{Error, Result};
 use wgpu::util::DeviceExt;
@@ -36,17 +36,35 @@ impl<'a> Launcher<'a> {
         (0..axes.len()).max_by_key(|&at| axes[at].reach()).filter(|_| too_long)
     }
 
-    /// Runs `kernel` after those already added. A batch may exceed a binding, but each problem must fit one.
+    /// Runs `kernel` after those already added. A batch may exceed a binding, but each problem's elements must fit one.
     pub fn run(&mut self, kernel: Kernel) -> Result<()> {
         if kernel.views[0].axes[..kernel.batch_rank].iter().any(|axis| axis.len == 0) {
             return Ok(());
         }
-        for view in &kernel.views {
+        // A problem whose strides carry it past one binding works on a packed copy.
+        let (mut views, mut copies_back) = (kernel.views.clone(), Vec::new());
+        for (operand, view) in kernel.operands.iter().zip(&mut views) {
             let core = &view.axes[kernel.batch_rank..];
-            let bytes = (core.iter().map(Axis::reach).sum::<usize>() + 1) * view.dtype().size();
-            Error::check_limit("bytes that one problem spans", bytes as u64, bindings::largest_span(self.gpu) as u64)?;
+            if self.axis_to_cut(view, core).is_some() {
+                let bytes = element_count(core.iter().map(|axis| axis.len)).saturating_mul(view.dtype().size());
+                Error::check_limit(
+                    "bytes in one problem's operand",
+                    bytes as u64,
+                    bindings::largest_span(self.gpu) as u64,
+                )?;
+                let spread = std::mem::replace(view, self.gpu.allocate(view.dtype(), &view.shape())?);
+                self.copy(spread.clone(), view.clone())?;
+                copies_back.extend(operand.writes.then(|| (view.clone(), spread)));
+            }
         }
-        self.run_part(&kernel, kernel.views.clone(), kernel.batch_rank)
+        self.run_part(&kernel, views, kernel.batch_rank)?;
+        copies_back.into_iter().try_for_each(|(packed, spread)| self.copy(packed, spread))
+    }
+
+    /// Copies between views of one shape and type.
+    pub fn copy(&mut self, from: View, to: View) -> Result<()> {
+        let kernel = Kernel::new("common/copy.wgsl", to.axes.len());
+        self.run(kernel.operand(Operand::read("from"), from).operand(Operand::write("to"), to))
     }
 
     /// Halves the batch until it has two axes at most and fits the grid, and every operand fits a binding.

@@ -10,7 +10,7 @@ mod operand;
 mod plan;
 mod uniforms;
 
+pub(crate) use crate::gpu::{Hints, Tier};
 pub(crate) use kernel::Kernel;
 pub(crate) use launcher::Launcher;
 pub(crate) use operand::{Operand, VECTOR_BYTES};
-pub use plan::{Hints, Tier};

@@ -2,43 +2,13 @@
 
 use super::kernel::{Kernel, Sharing};
 use super::operand::Access;
-use crate::gpu::{DType, Gpu, View};
+use crate::gpu::{DType, Gpu, Hints, Tier, View};
 use crate::{Error, Result};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 const DEFAULT_THREADS: usize = 128;
 /// Staging gives up before it shrinks a workgroup below this.
 const FEWEST_THREADS: usize = 32;
-
-/// How the lanes of a team talk to each other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Tier {
-    /// One lane, which needs no talk.
-    Thread,
-    /// Shuffles, among a power of two of lanes up to the subgroup size.
-    Subgroup,
-    /// Workgroup memory and barriers, among any number of lanes.
-    Workgroup,
-}
-
-/// Overrides for the way a call is run. They change its speed, never its result; a kernel ignores those it has no use for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Hints {
-    /// How lanes talk.
-    pub tier: Option<Tier>,
-    /// Lanes per problem. For a kernel with no team, the workgroup size.
-    pub lanes: Option<usize>,
-    /// The workgroup size to aim for.
-    pub threads: Option<usize>,
-    /// Whether small operands are copied through workgroup memory.
-    pub staged: Option<bool>,
-    /// The side of a tile, which also selects the tiled kernel. Zero selects the kernel for small problems.
-    pub tile: Option<usize>,
-    /// The side of the block that one lane computes in a tile.
-    pub block: Option<usize>,
-}
 
 /// The resolved plan, as the templates see it.
 #[derive(Serialize)]

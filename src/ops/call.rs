@@ -155,14 +155,22 @@ impl Call {
         self.prepare_with(gpu, Hints::default())
     }
 
-    /// As [`Self::prepare`], with parts of the plan overridden.
+    /// As [`Self::prepare`], with `hints` in place of the measured plan.
     pub fn prepare_with(&self, gpu: &Gpu, hints: Hints) -> Result<Prepared> {
         let checked = Checked::new(self)?;
         if !gpu.supports(self.dtype) {
             return Err(Error::Unsupported("f64"));
         }
-        let mut launcher = Launcher::new(gpu, self.dtype, hints);
-        (self.op.launch)(&checked, &mut launcher)?;
-        Ok(launcher.finish())
+        let launch = |hints| {
+            let mut launcher = Launcher::new(gpu, self.dtype, hints);
+            (self.op.launch)(&checked, &mut launcher).map(|()| launcher.finish())
+        };
+        let batch = crate::gpu::element_count(checked.batch.iter().copied());
+        let measured = gpu.plans().lookup(self.op.name, self.dtype, |name| checked.sizes.get(name), batch);
+        if hints != Hints::default() || measured == hints {
+            return launch(hints);
+        }
+        // The plan was measured on a device that may have had more features or room than this one.
+        launch(measured).or_else(|_| launch(hints))
     }
 }

@@ -2,13 +2,14 @@
 
 use super::call::{Arg, Call};
 use super::param::Param;
-use super::shapes::spelled;
+use super::shapes::{Sizes, spelled};
 use crate::gpu::View;
 use crate::{Error, Result};
 
 /// Every array and scalar here has the whole batch as its leading axes.
 pub(crate) struct Checked {
     pub call: Call,
+    pub sizes: Sizes,
     pub batch: Vec<usize>,
 }
 
@@ -37,7 +38,7 @@ impl Checked {
             }
             check_overlap(param, view, &broadcast)?;
         }
-        Ok(Self { call: broadcast, batch: shapes.batch })
+        Ok(Self { call: broadcast, sizes: shapes.sizes, batch: shapes.batch })
     }
 
     /// An array or a scalar, if the call has it.

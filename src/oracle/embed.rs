@@ -1,6 +1,6 @@
 //! Lays a trial's problems out in buffers, among filler that the op must neither use nor change.
 
-use super::problem::{entries, matrix_shape};
+use super::problem::entries;
 use super::{Problem, Trial};
 use faer::Mat;
 use glass::dynamic::{HostBuffer, HostCall};
@@ -86,7 +86,7 @@ impl Embedding {
         let trial = &self.trial;
         let mut outputs = vec![Problem::default(); trial.problems.len()];
         for (param, array) in self.host.call.arrays().filter(|(param, _)| param.is_written()) {
-            let (rows, columns) = matrix_shape(&trial.shape(param));
+            let (rows, columns) = trial.matrix_shape(param);
             let (buffer, before) = (&mut after[array.storage], self.before(array.storage));
             let mut positions = array.positions();
             for (inputs, output) in trial.problems.iter().zip(&mut outputs) {

@@ -3,6 +3,7 @@
 mod derivative;
 mod draw;
 mod embed;
+mod filter;
 mod judge;
 mod problem;
 mod setup;
@@ -15,6 +16,7 @@ mod level3;
 mod lie;
 
 pub use embed::{Embedding, Filler, STORAGES};
+pub use filter::{Filter, op_of};
 pub use problem::{Problem, entries};
 pub use setup::Setup;
 pub use trial::Trial;

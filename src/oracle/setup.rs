@@ -46,6 +46,10 @@ impl Setup {
         other.0.iter().fold(self.clone(), |setup, (key, value)| setup.with(key, value))
     }
 
+    pub fn without(&self, unwanted: impl Fn(&str) -> bool) -> Self {
+        Self(self.0.iter().filter(|pair| !unwanted(&pair.0)).cloned().collect())
+    }
+
     pub fn get(&self, key: &str) -> Option<&str> {
         self.0.iter().find(|pair| pair.0 == key).map(|pair| pair.1.as_str())
     }

@@ -57,6 +57,16 @@ impl Trial {
         self.call.problem_shape(param, &self.sizes).expect("the setup gives every size")
     }
 
+    pub fn matrix_shape(&self, param: &Param) -> (usize, usize) {
+        matrix_shape(&self.shape(param))
+    }
+
+    /// A parameter's entries in column-major order, as other libraries take them. An output's are zeros.
+    pub fn by_columns<'a>(&self, problem: &'a Problem, param: &Param) -> impl Iterator<Item = f64> + use<'a> {
+        let (matrix, (rows, columns)) = (problem.get(param.name), self.matrix_shape(param));
+        (0..columns).flat_map(move |j| (0..rows).map(move |i| matrix.map_or(0.0, |matrix| matrix[(i, j)])))
+    }
+
     /// Whether an entry is in the part of its matrix that the op uses.
     pub fn uses(&self, param: &Param, (i, j): (usize, usize)) -> bool {
         match param.part {
@@ -81,7 +91,7 @@ impl Trial {
             }
         }
         for (position, param) in inputs().enumerate() {
-            let (rows, columns) = matrix_shape(&self.shape(param));
+            let (rows, columns) = self.matrix_shape(param);
             // A scalar that spares the op a read is zero in some problems.
             let spares = self.call.op.params.iter().any(|other| other.unread_if_zero == Some(param.name));
             let matrix = match param.dtype {

@@ -40,7 +40,7 @@ impl Adapter {
         has_words(&format!("{} {}", self.name, self.backend), policy_name)
     }
 
-    pub(super) fn file_stem(&self) -> String {
+    pub fn file_stem(&self) -> String {
         words(&self.name).join("-")
     }
 }

@@ -10,7 +10,7 @@ mod command;
 mod envelope;
 mod evidence;
 mod fault;
-mod files;
+pub mod files;
 mod git;
 mod init;
 mod junit;

@@ -3,9 +3,9 @@
 use super::{
     Case, Context, Miss, Profile, calls,
     execute::{differentiated, judged},
-    op_of, specs, structural, typed,
+    specs, structural, typed,
 };
-use crate::oracle::{self, Filler, Setup, Trial};
+use crate::oracle::{self, Filler, Filter, Setup, Trial};
 use crate::receipt::Shard;
 use crate::validate::Library;
 use glass::DType;
@@ -62,21 +62,12 @@ fn op_cases(op: &'static Op) -> Vec<Case> {
 
 pub struct Selection<'a> {
     pub profile: Profile,
-    /// Each is an op's name, a whole id, or else any part of an id. None selects everything.
     pub filters: &'a [String],
     pub shard: Shard,
 }
 
 pub fn select(mut cases: Vec<Case>, selection: &Selection) -> Vec<Case> {
-    let is_id = |filter: &String| cases.iter().any(|case| case.id == *filter);
-    let (ids, parts): (Vec<&String>, Vec<&String>) = selection.filters.iter().partition(|filter| is_id(filter));
-    let parts: Vec<_> = parts.into_iter().map(|part| (part, registry::find(part.trim_end_matches('/')))).collect();
-    cases.retain(|case| {
-        let has = |(part, op): &(&String, Option<&Op>)| {
-            op.map_or_else(|| case.id.contains(*part), |op| op.name == op_of(&case.id))
-        };
-        let wanted = selection.filters.is_empty() || parts.iter().any(has);
-        ids.contains(&&case.id) || (wanted && case.profile <= selection.profile)
-    });
+    let filter = Filter::new(selection.filters, cases.iter().map(|case| &case.id));
+    cases.retain(|case| filter.names(&case.id) || (case.profile <= selection.profile && filter.matches(&case.id)));
     cases.into_iter().skip(selection.shard.index() - 1).step_by(selection.shard.count()).collect()
 }

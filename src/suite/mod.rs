@@ -73,7 +73,3 @@ impl Case {
         Self { id, profile, run: Box::new(run) }
     }
 }
-
-fn op_of(id: &str) -> &str {
-    id.split('/').next().unwrap_or(id)
-}

@@ -1,6 +1,6 @@
 //! Results, and their totals and JUnit form.
 
-use super::op_of;
+use crate::oracle::op_of;
 use crate::receipt::OpResult;
 use quick_xml::Writer;
 use serde::Serialize;

@@ -18,7 +18,10 @@ impl<'a> Device<'a> {
     }
 
     pub fn open(&self) -> glass::Result<&Gpu> {
-        self.gpu.get_or_init(|| Gpu::on(&glass::adapter::find(self.adapter)?)).as_ref().map_err(Clone::clone)
+        self.gpu
+            .get_or_init(|| crate::cli::tune::open(&glass::adapter::find(self.adapter)?))
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     /// Bad input is refused as such even where there is no device.
