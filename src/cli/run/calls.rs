@@ -3,16 +3,17 @@
 use super::{device::Device, show::failed_problems};
 use crate::cli::arrays::{MOST_JSON_BYTES, decode, parse_json, write_json_line};
 use crate::cli::exit::{Exit, Failure, Outcome};
-use crate::cli::terminal::tell;
+use crate::cli::terminal::{progress, tell};
 use glass::dynamic::{Reply, Request};
-use std::io::{self, BufRead, BufReader, BufWriter, Read};
+use indicatif::ProgressBar;
+use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read};
 use std::{collections::BTreeMap, fs::File, path::Path};
 
 pub fn run(path: &Path, device: &Device) -> Outcome {
     let unreadable = |error| Failure::bad_input(format!("{} cannot be read: {error}", path.display()));
     let mut input: Box<dyn BufRead> = match path.to_str() {
         Some("-") => Box::new(io::stdin().lock()),
-        _ => Box::new(BufReader::new(File::open(path).map_err(unreadable)?)),
+        _ => Box::new(BufReader::new(with_progress(File::open(path).map_err(unreadable)?))),
     };
     let mut stdout = BufWriter::new(io::stdout().lock());
     // For each exit code, its first message and the number of calls that had it.
@@ -42,12 +43,21 @@ pub fn run(path: &Path, device: &Device) -> Outcome {
             input.skip_until(b'\n').map_err(unreadable)?;
         }
     }
+    // Clears the progress bar.
+    drop(input);
     for (code, (first, count)) in troubles {
         let level = if code == Exit::Failed as u8 { "warning" } else { "error" };
         let others = if count > 1 { format!(" (the first of {count} such lines)") } else { String::new() };
         tell(format_args!("{level}: {first}{others}"));
     }
     Ok(exit)
+}
+
+/// Replies on a terminal show their own progress.
+fn with_progress(file: File) -> impl Read {
+    let size = file.metadata().map_or(0, |metadata| metadata.len() as usize);
+    let bar = if size == 0 || io::stdout().is_terminal() { ProgressBar::hidden() } else { progress(size) };
+    bar.with_message("bytes of calls").wrap_read(file)
 }
 
 fn is_too_long(line: &[u8]) -> bool {
