@@ -26,6 +26,14 @@ impl DType {
         if matches!(self, DType::F64) { 8 } else { 4 }
     }
 
+    /// The smallest normal number and the largest finite one, in f32 or else in f64.
+    pub const fn normal_range(self) -> (f64, f64) {
+        match self {
+            DType::F32 => (f32::MIN_POSITIVE as f64, f32::MAX as f64),
+            _ => (f64::MIN_POSITIVE, f64::MAX),
+        }
+    }
+
     /// Machine epsilon, or zero for integers.
     pub const fn epsilon(self) -> f64 {
         match self {

@@ -117,6 +117,11 @@ impl<S> Call<S> {
         param.dtype.unwrap_or(self.dtype)
     }
 
+    /// Whether a dynamic call has a value for a parameter, be it one that it supplies itself.
+    pub fn expects(&self, param: &Param) -> bool {
+        param.is_required() || param.supplied_unless.is_some_and(|option| self.word(option) == Some("false"))
+    }
+
     /// Whether a scalar of zero keeps the op from reading a parameter's array.
     pub fn skips(&self, param: &Param) -> bool {
         matches!(param.unread_if_zero.and_then(|scalar| self.get(scalar)), Some(Arg::Float(0.0)))

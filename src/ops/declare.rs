@@ -22,6 +22,8 @@ pub enum Family {
     Level3,
     /// Factorizations and solves.
     Factor,
+    /// Eigenvalues and singular values.
+    Eigen,
     /// Quaternions, SO(3), SE(3), pose errors and angles.
     Lie,
 }

@@ -3,7 +3,7 @@
 use super::call::Arg;
 use super::checked::Checked;
 use super::declare::{Family, Op};
-use super::flags::QuatOrder;
+use super::flags::{QuatOrder, Uplo};
 use super::param::{ACTIVE, Access, Kind, Param, Part};
 use crate::Result;
 use crate::gpu::{Axis, DType, Strided, View};
@@ -94,6 +94,9 @@ impl Passed {
         let mut order: Vec<usize> = (0..shape.iter().product()).collect();
         if param.part == Part::EndsInQuaternion && checked.is(QUAT_ORDER.name, QuatOrder::Wxyz) {
             order[shape[0] - 4..].rotate_right(1);
+        }
+        if param.part == Part::Symmetric && checked.is("uplo", Uplo::Upper) {
+            order.iter_mut().for_each(|at| *at = *at % shape[0] * shape[0] + *at / shape[0]);
         }
         Self {
             name: param.name,

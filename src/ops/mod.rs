@@ -11,6 +11,7 @@ pub mod flags;
 mod param;
 mod shapes;
 
+mod eigen;
 mod elementary;
 mod factor;
 mod level1;
@@ -21,6 +22,7 @@ pub use call::{Arg, Call, Scalar};
 
 /// The typed calls of every family.
 pub mod typed {
+    pub use super::eigen::*;
     pub use super::elementary::*;
     pub use super::factor::*;
     pub use super::level1::*;
@@ -36,10 +38,17 @@ pub mod registry {
 
     /// Every op, by family.
     pub fn all() -> impl Iterator<Item = &'static Op> {
-        [super::level1::OPS, super::elementary::OPS, super::level3::OPS, super::factor::OPS, super::lie::OPS]
-            .into_iter()
-            .flatten()
-            .copied()
+        [
+            super::level1::OPS,
+            super::elementary::OPS,
+            super::level3::OPS,
+            super::factor::OPS,
+            super::eigen::OPS,
+            super::lie::OPS,
+        ]
+        .into_iter()
+        .flatten()
+        .copied()
     }
 
     /// The op with this name or alias, in any letter case.

@@ -78,6 +78,8 @@ pub struct Param {
     pub step: Option<&'static str>,
     /// Whether a call may leave the array out, and the op then does without it.
     pub is_optional: bool,
+    /// For an optional output, the boolean option without which dynamic calls supply it all the same.
+    pub supplied_unless: Option<&'static str>,
     /// Whether it is a right-hand side, whose last axis may be left out.
     pub is_rhs: bool,
     /// Whether it is a flag that only says how arrays are stored, and so no argument of a fixed-size op's function.
@@ -104,6 +106,7 @@ impl Param {
             is_main: false,
             step: None,
             is_optional: false,
+            supplied_unless: None,
             is_rhs: false,
             is_storage_only: false,
             unread_if_zero: None,
@@ -166,6 +169,10 @@ impl Param {
 
     pub(super) const fn optional(self) -> Self {
         Self { is_optional: true, ..self }
+    }
+
+    pub(super) const fn supplied_unless(self, option: &'static str) -> Self {
+        Self { supplied_unless: Some(option), ..self.optional() }
     }
 
     pub(super) const fn rhs(self) -> Self {

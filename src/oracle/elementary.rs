@@ -1,7 +1,6 @@
 //! Oracles for the elementary functions. Their error ratios are in units in the last place.
 
 use super::{Class, Draw, Judge, Oracle};
-use glass::DType;
 use rand::{RngExt, seq::IndexedRandom};
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2, SQRT_2};
 
@@ -42,8 +41,7 @@ fn shape(draw: &mut Draw) {
 
 fn size(draw: &mut Draw) -> f64 {
     let (dtype, rng) = (draw.trial.call.dtype, &mut draw.rng);
-    let (smallest, largest) =
-        if dtype == DType::F32 { (f32::MIN_POSITIVE.into(), f32::MAX.into()) } else { (f64::MIN_POSITIVE, f64::MAX) };
+    let (smallest, largest) = dtype.normal_range();
     let choices = match draw.trial.inputs() {
         "any" => vec![rng.random_range(1.0..2.0) * rng.random_range(smallest.log2()..largest.log2() - 1.0).exp2()],
         "special" => vec![0.0, 1.0, smallest, largest, f64::INFINITY, f64::NAN],

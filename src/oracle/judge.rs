@@ -2,7 +2,6 @@
 
 use super::{Problem, Trial, problem::entries};
 use faer::Mat;
-use glass::DType;
 
 /// One problem's inputs and outputs, and the worst error found in them so far.
 pub struct Judge<'a> {
@@ -18,7 +17,7 @@ impl Judge<'_> {
     pub fn close(&mut self, what: &str, got: &Mat<f64>, expected: &Mat<f64>, bound: impl Fn(usize, usize) -> f64) {
         let dtype = self.trial.call.dtype;
         // Some drivers flush subnormal results.
-        let flushed = if dtype == DType::F32 { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE };
+        let flushed = dtype.normal_range().0;
         self.compare(what, got, expected, |i, j| dtype.epsilon() * bound(i, j) + flushed);
     }
 

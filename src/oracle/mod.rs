@@ -9,6 +9,7 @@ mod problem;
 mod setup;
 mod trial;
 
+mod eigen;
 mod elementary;
 mod factor;
 mod level1;
@@ -47,6 +48,7 @@ impl fmt::Display for Class {
 /// The largest error ratios that pass, as in LAPACK's tests.
 const BLAS: f64 = 16.0;
 const SOLVERS: f64 = 30.0;
+const EIGENPROBLEMS: f64 = 60.0;
 
 /// Batches of small matrices: one that outgrows the L2 cache, one that does not, and sizes between the usual ones.
 const SMALL_MATRICES: [&str; 3] = [
@@ -99,7 +101,7 @@ impl Oracle {
 }
 
 pub fn find(op: &str) -> Option<&'static Oracle> {
-    [level1::ORACLES, elementary::ORACLES, level3::ORACLES, factor::ORACLES, lie::ORACLES]
+    [level1::ORACLES, elementary::ORACLES, level3::ORACLES, factor::ORACLES, eigen::ORACLES, lie::ORACLES]
         .into_iter()
         .flatten()
         .find(|oracle| oracle.op == op)

@@ -48,7 +48,7 @@ impl Trial {
     /// The parameters that are passed as arrays.
     pub fn arrays(&self) -> impl Iterator<Item = &'static Param> {
         self.call.op.params.iter().filter(|param| match (param.kind, self.setup.get(param.name)) {
-            (Kind::Array | Kind::Scalar(_), None) => param.is_required(),
+            (Kind::Array | Kind::Scalar(_), None) => self.call.expects(param),
             (_, value) => matches!(value, Some("each" | "given")),
         })
     }
@@ -116,7 +116,7 @@ impl Trial {
     fn scale(&self, matrix: &mut Mat<f64>, rng: &mut Xoshiro256PlusPlus) -> Result<(), String> {
         // LAPACK's "near underflow": the smallest number whose rounding errors are still normal.
         let dtype = self.call.dtype;
-        let tiny = if dtype == DType::F32 { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE } / dtype.epsilon();
+        let tiny = dtype.normal_range().0 / dtype.epsilon();
         match self.setup.get("scale") {
             None => {}
             Some("mixed") => entries(matrix).for_each(|at| matrix[at] *= if rng.random() { 1e3 } else { 1e-3 }),

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 pub(super) fn arrange(host: &mut HostCall, names_triangle: bool) -> Result<()> {
     host.shaped = true;
     let missing: Vec<&Param> =
-        host.call.op.params.iter().filter(|p| p.is_required() && host.call.get(p.name).is_none()).collect();
+        host.call.op.params.iter().filter(|p| host.call.expects(p) && host.call.get(p.name).is_none()).collect();
     if let Some(input) = missing.iter().find(|param| !host.only_writes(param)) {
         let reason =
             input.unread_if_zero.filter(|_| input.is_written()).map(|scalar| format!(", and {scalar} is not 0"));

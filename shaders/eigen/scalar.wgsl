@@ -1,0 +1,74 @@
+// What `info` can say.
+const NOT_FINITE = 1i;
+const NOT_CONVERGED = 2i;
+const OVERFLOWED = 3i;
+
+// Matrices are scaled so that their largest entry is near 1. A sum of squares below NEGLIGIBLE_SQUARE may have lost
+// digits to underflow, but its root is far below EPSILON.
+{% if real == "f32" %}
+const EPSILON = 0x1p-23;
+const NEGLIGIBLE_SQUARE: real = 1e-28;
+{% else %}
+const EPSILON = 0x1p-52;
+const NEGLIGIBLE_SQUARE: real = 1e-100;
+{% endif %}
+
+// Powers of two that bring a matrix to unit size and back. A subnormal matrix counts as zero.
+struct Scale {
+    down: real,
+    up: real,
+    finite: bool,
+}
+
+fn exponent_of(x: real) -> u32 {
+    return high_bits(x) & EXPONENT_BITS;
+}
+
+fn scale_for(largest_exponent: u32) -> Scale {
+    let highest = EXPONENT_BITS - SMALLEST_NORMAL_BITS;
+    // The inverse of the highest power of two would be subnormal.
+    let exponent = min(largest_exponent, highest - SMALLEST_NORMAL_BITS);
+    let down = with_high_bits(0.0, select(highest - exponent, 0u, exponent == 0u));
+    return Scale(down, with_high_bits(0.0, exponent), largest_exponent != EXPONENT_BITS);
+}
+
+// A matrix that is not finite becomes zero, so that no iteration meets NaN.
+fn scaled(x: real, scale: Scale) -> real {
+    return select(real(0.0), x * scale.down, scale.finite);
+}
+
+// `largest` is the largest magnitude among the scaled results.
+fn outcome(scale: Scale, converged: bool, largest: real) -> i32 {
+    return select(NOT_FINITE, select(NOT_CONVERGED, select(OVERFLOWED, 0i, is_finite(largest * scale.up)), converged), scale.finite);
+}
+
+// x, or NaN where `info` says that there is no result.
+fn reported(x: real, info: i32) -> real {
+    let failed = info == NOT_FINITE || info == NOT_CONVERGED;
+    return select(x, not_a_number(), failed);
+}
+
+// The plane rotation that turns (x, y) into (length, 0).
+struct Givens {
+    c: real,
+    s: real,
+    length: real,
+}
+
+fn givens(x: real, y: real) -> Givens {
+    let square = fma(x, x, y * y);
+    let negligible = square < NEGLIGIBLE_SQUARE;
+    // The vectors would pile up the bias of an approximate root, so it gets a Newton step.
+    let rough = inverseSqrt(square);
+    let inverse = select(fma(fma(-square * rough, rough, 1.0), 0.5 * rough, rough), real(0.0), negligible);
+    return Givens(select(x * inverse, real(1.0), negligible), y * inverse, square * inverse);
+}
+
+fn rotated(x: real, y: real, by: Givens) -> vec2<real> {
+    return vec2(fma(by.c, x, by.s * y), fma(by.c, y, -by.s * x));
+}
+
+// √(x² + y²) − |x| without cancellation. y must not be negligible.
+fn hypotenuse_excess(x: real, y: real) -> real {
+    return y * y / (abs(x) + sqrt(fma(x, x, y * y)));
+}
