@@ -28,7 +28,8 @@
     {% elif v.shape|length == 1 and v.shape[0] in [2, 3, 4] %}
     var {{ v.name }}_in: vec{{ v.shape[0] }}<{{ v.scalar }}>;
     {% else %}
-    var {{ v.name }}_in: {{ type(v.shape, v.scalar) }};
+    {# naga tells an array of `real` from one of the type that `real` stands for. #}
+    var {{ v.name }}_in: {{ type(v.shape, "real" if v.scalar == real else v.scalar) }};
     {% endif %}
     {% if v.is_loaded %}
     {% set width = operands[v.name].width %}

@@ -135,7 +135,7 @@ macro_rules! ops {
             $($(#[doc = $option_doc:literal])+ $option:ident: $option_type:ty = $option_param:expr),* $(,)?
         } $op:expr;
     )*) => {
-        pub(super) const OPS: &[&$crate::registry::Op] = &[$($builder::<f32>::OP),*];
+        pub(in crate::ops) const OPS: &[&$crate::registry::Op] = &[$($builder::<f32>::OP),*];
         $(
             $(#[doc = $doc])+
             #[allow(clippy::too_many_arguments)]

@@ -76,6 +76,27 @@ flags! {
         /// The scalar first.
         Wxyz = "wxyz",
     }
+    /// The leading dimension of a rotation matrix.
+    Ld {
+        /// A 3×3 matrix, the default.
+        Three = "3",
+        /// The leading block of a 4×4 transform.
+        Four = "4",
+    }
+    /// The frame of a rotation error.
+    Frame {
+        /// That of the body, the default.
+        Local = "local" | "body",
+        /// The one that the rotations are given in.
+        World = "world",
+    }
+    /// One of the two Jacobians of a retraction.
+    Jacobian {
+        /// The derivative in the tangent, the default.
+        V = "v",
+        /// The derivative in the base pose.
+        Q = "q",
+    }
     /// What the last axes of a right-hand side hold.
     Rhs {
         /// Whichever fits, the default. With as many axes as its matrix, it holds matrices.

@@ -44,7 +44,10 @@ pub mod registry {
             super::level3::OPS,
             super::factor::OPS,
             super::eigen::OPS,
-            super::lie::OPS,
+            super::lie::quaternion::OPS,
+            super::lie::so3::OPS,
+            super::lie::se3::OPS,
+            super::lie::angle::OPS,
         ]
         .into_iter()
         .flatten()

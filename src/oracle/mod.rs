@@ -101,8 +101,18 @@ impl Oracle {
 }
 
 pub fn find(op: &str) -> Option<&'static Oracle> {
-    [level1::ORACLES, elementary::ORACLES, level3::ORACLES, factor::ORACLES, eigen::ORACLES, lie::ORACLES]
-        .into_iter()
-        .flatten()
-        .find(|oracle| oracle.op == op)
+    [
+        level1::ORACLES,
+        elementary::ORACLES,
+        level3::ORACLES,
+        factor::ORACLES,
+        eigen::ORACLES,
+        lie::quaternion::ORACLES,
+        lie::so3::ORACLES,
+        lie::se3::ORACLES,
+        lie::angle::ORACLES,
+    ]
+    .into_iter()
+    .flatten()
+    .find(|oracle| oracle.op == op)
 }

@@ -26,6 +26,10 @@ pub(super) fn map(matrix: &Mat<f64>, function: impl Fn(f64) -> f64) -> Mat<f64> 
 }
 
 impl Problem {
+    pub fn of(operands: impl IntoIterator<Item = (&'static str, Mat<f64>)>) -> Self {
+        Self(operands.into_iter().collect())
+    }
+
     pub fn get(&self, name: &str) -> Option<&Mat<f64>> {
         self.0.get(name)
     }
