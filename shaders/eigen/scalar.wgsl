@@ -39,13 +39,14 @@ fn scaled(x: real, scale: Scale) -> real {
 
 // `largest` is the largest magnitude among the scaled results.
 fn outcome(scale: Scale, converged: bool, largest: real) -> i32 {
-    return select(NOT_FINITE, select(NOT_CONVERGED, select(OVERFLOWED, 0i, is_finite(largest * scale.up)), converged), scale.finite);
+    let if_converged = select(OVERFLOWED, 0i, is_finite(largest * scale.up));
+    return select(NOT_FINITE, select(NOT_CONVERGED, if_converged, converged), scale.finite);
 }
 
 // x, or NaN where `info` says that there is no result.
 fn reported(x: real, info: i32) -> real {
     let failed = info == NOT_FINITE || info == NOT_CONVERGED;
-    return select(x, not_a_number(), failed);
+    return with_high_bits(x, high_bits(x) | select(0u, high_bits(not_a_number()), failed));
 }
 
 // The plane rotation that turns (x, y) into (length, 0).
