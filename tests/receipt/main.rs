@@ -14,3 +14,4 @@ mod project;
 mod scope;
 mod signing;
 mod trust;
+mod waiver;

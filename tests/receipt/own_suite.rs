@@ -42,10 +42,9 @@ fn matching_sources_still_need_hardware() {
 }
 
 #[test]
-#[ignore = "needs the GPU suite"]
 fn a_shard_of_the_suite_is_recorded() {
     let project = copy_of_glass(false);
-    sign(&project, &["--shard", "1/200", "--seed", "7"]).exits(0);
-    project.verify().exits(13).says("shard 2/200: missing").omits("stale").omits("profile");
+    sign(&project, &["--shard", "1/2000", "--seed", "7"]).exits(0);
+    project.verify().exits(13).says("shard 2/2000: missing").omits("stale").omits("profile");
     project.receipt(&["show"]).exits(0).says("glass's own, full profile").says("seed 7");
 }
