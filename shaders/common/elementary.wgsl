@@ -115,6 +115,16 @@ fn unit_scale(size: real) -> real {
     return with_high_bits(0.0, EXPONENT_BITS - SMALLEST_NORMAL_BITS - exponent);
 }
 
+// The reciprocal of a `unit_scale`. It is 0 where the size was not normal.
+fn inverse_scale(scale: real) -> real {
+    return with_high_bits(0.0, EXPONENT_BITS - SMALLEST_NORMAL_BITS - high_bits(scale));
+}
+
+// Bits that are in the order of |x|, with NaN above all.
+fn size_bits(x: real) -> u32 {
+    return high_bits(x) & ~SIGN_BIT;
+}
+
 fn precise_atan2(y: real, x: real) -> real {
     let steep = abs(y) > abs(x);
     let small = abs(select(y, x, steep));
@@ -185,12 +195,16 @@ fn precise_log1p(x: real) -> real {
     return select(special_log(select(x, sum, is_finite(x))), value, is_finite(x) && is_positive_normal(sum));
 }
 
+fn sinh_below_one(x: real) -> real {
+    let z = x * x;
+    return fma(x * z, sinh_tail(z), x);
+}
+
 fn precise_sinh(x: real) -> real {
     let size = abs(x);
-    let z = x * x;
     let half = scaled_exp(size, -1);
     let far = select(fma(-0.25, 1.0 / half, half), infinity(), size > SINH_HIGHEST);
-    let value = select(far, fma(size * z, sinh_tail(z), size), size < 1.0);
+    let value = select(far, sinh_below_one(size), size < 1.0);
     return select(negated_if(value, has_sign_bit(x)), x, is_nan(x));
 }
 

@@ -1,6 +1,8 @@
 {# Applies `function` to a run of `length` elements. `inputs` names its arguments, and `outputs` its results. #}
 {% include "common/kernel.wgsl" %}
-{% include "common/elementary.wgsl" if function is startingwith "precise_" else "level1/elementwise.wgsl" %}
+{% for file in library or ["common/elementary.wgsl" if function is startingwith "precise_" else "level1/elementwise.wgsl"] %}
+{% include file %}
+{% endfor %}
 {% import "common/entry.wgsl" as entry %}
 
 {% call entry.main() %}

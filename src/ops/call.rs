@@ -119,22 +119,32 @@ impl<S> Call<S> {
 
     /// Whether a dynamic call has a value for a parameter, be it one that it supplies itself.
     pub fn expects(&self, param: &Param) -> bool {
-        param.is_required() || param.supplied_unless.is_some_and(|option| self.word(option) == Some("false"))
+        (param.is_required() && !self.replaces(param))
+            || param.supplied_unless.is_some_and(|option| self.word(option) == Some("false"))
     }
 
-    /// Whether a scalar of zero keeps the op from reading a parameter's array.
+    /// Whether a flag takes the place of a parameter's array, which may then be left out.
+    pub fn replaces(&self, param: &Param) -> bool {
+        param.replaced_by.is_some_and(|flag| self.word(flag) != Self::new(self.op, self.dtype).word(flag))
+    }
+
+    /// Whether a flag or a scalar of zero keeps the op from reading a parameter's array.
     pub fn skips(&self, param: &Param) -> bool {
-        matches!(param.unread_if_zero.and_then(|scalar| self.get(scalar)), Some(Arg::Float(0.0)))
+        self.replaces(param)
+            || matches!(param.unread_if_zero.and_then(|scalar| self.get(scalar)), Some(Arg::Float(0.0)))
     }
 
     /// Refuses arguments that are missing or of the wrong kind, and scalars that are not finite.
     pub(super) fn check_kinds(&self) -> Result<()> {
         for (param, arg) in self.op.params.iter().zip(&self.args) {
             let complaint = match (param.kind, arg) {
-                (_, None) if param.is_required() => "is missing",
+                (_, None) if param.is_required() && !self.replaces(param) => "is missing",
                 (Kind::Scalar(_), Some(Arg::Float(value))) if value.is_nan() => "must not be NaN",
                 (Kind::Scalar(_), Some(Arg::Float(value))) if !self.dtype.round(*value).is_finite() => {
                     &format!("must be finite in {}, but it is {value:e}", self.dtype)
+                }
+                (_, Some(Arg::Float(value))) if param.is_positive && *value < self.dtype.normal_range().0 => {
+                    &format!("must be positive in {}, but it is {value:?}", self.dtype)
                 }
                 (Kind::Flag(choices), Some(Arg::Word(word))) if choices.iter().any(|c| c[0] == *word) => continue,
                 (_, None)

@@ -26,6 +26,12 @@ pub enum Family {
     Eigen,
     /// Quaternions, SO(3), SE(3), pose errors and angles.
     Lie,
+    /// Spatial algebra.
+    Spatial,
+    /// Cones, augmented Lagrangians, intervals and barriers.
+    Constraint,
+    /// Distances for collision checks.
+    Geometry,
 }
 
 impl Family {

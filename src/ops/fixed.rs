@@ -19,6 +19,12 @@ impl Op {
     pub(super) const fn fixed(family: Family, library: &'static [&'static str]) -> Self {
         Self { library, ..Self::usual(family, launch) }
     }
+
+    /// As [`Op::fixed`], where every operand is one number, so that a lane can take several problems in one access.
+    /// A function with several outputs returns them as a vector.
+    pub(super) const fn elementwise(family: Family, library: &'static [&'static str]) -> Self {
+        Self { launch: launch_elementwise, ..Self::fixed(family, library) }
+    }
 }
 
 /// An array or a scalar that the function takes, returns, or both.
@@ -47,9 +53,16 @@ enum Argument {
     Constant(serde_json::Value),
 }
 
+fn launch_elementwise(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
+    let op = checked.call.op;
+    let names = |written| op.params.iter().filter(|p| p.is_written() == written).map(|p| p.name).collect::<Vec<_>>();
+    super::level1::map::launch(checked, launcher, op.name, &names(false), &names(true))
+}
+
 fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (call, batch_rank) = (&checked.call, checked.batch.len());
-    let mut kernel = Kernel::new("common/fixed.wgsl", batch_rank);
+    let kernel = Kernel::new("common/fixed.wgsl", batch_rank);
+    let mut kernel = checked.sizes.iter().fold(kernel, |kernel, (name, len)| kernel.constant(name, len));
     let (mut values, mut arguments) = (Vec::new(), Vec::new());
     for param in call.op.params.iter().filter(|param| !param.is_storage_only && param.name != ACTIVE.name) {
         match (param.kind, call.get(param.name)) {
@@ -89,7 +102,7 @@ fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
 
 impl Passed {
     fn new(checked: &Checked, param: &Param) -> Self {
-        let len = |len: &str| len.parse().expect("a fixed-size op has numbers for its shapes");
+        let len = |len: &str| checked.sizes.get(len).expect("the arrays give every size");
         let shape: Vec<usize> = param.shape.split_whitespace().map(len).collect();
         let mut order: Vec<usize> = (0..shape.iter().product()).collect();
         if param.part == Part::EndsInQuaternion && checked.is(QUAT_ORDER.name, QuatOrder::Wxyz) {

@@ -106,6 +106,23 @@ flags! {
         /// One matrix per problem, whose columns are the right-hand sides.
         Matrix = "matrix",
     }
+    /// A unit vector among spatial motions.
+    SpatialAxis {
+        /// No unit vector, the default.
+        None = "none",
+        /// Rotation about x.
+        AngularX = "0",
+        /// Rotation about y.
+        AngularY = "1",
+        /// Rotation about z.
+        AngularZ = "2",
+        /// Translation along x.
+        LinearX = "3",
+        /// Translation along y.
+        LinearY = "4",
+        /// Translation along z.
+        LinearZ = "5",
+    }
     /// What a solver's shift ρ multiplies.
     ShiftBy {
         /// A + ρI, the default.

@@ -11,23 +11,29 @@ pub mod flags;
 mod param;
 mod shapes;
 
+mod constraint;
 mod eigen;
 mod elementary;
 mod factor;
+mod geometry;
 mod level1;
 mod level3;
 mod lie;
+mod spatial;
 
 pub use call::{Arg, Call, Scalar};
 
 /// The typed calls of every family.
 pub mod typed {
+    pub use super::constraint::*;
     pub use super::eigen::*;
     pub use super::elementary::*;
     pub use super::factor::*;
+    pub use super::geometry::*;
     pub use super::level1::*;
     pub use super::level3::*;
     pub use super::lie::*;
+    pub use super::spatial::*;
 }
 
 /// The declarations that checks, dynamic calls, tests, benchmarks and the reference are all derived from.
@@ -48,6 +54,9 @@ pub mod registry {
             super::lie::so3::OPS,
             super::lie::se3::OPS,
             super::lie::angle::OPS,
+            super::spatial::OPS,
+            super::constraint::OPS,
+            super::geometry::OPS,
         ]
         .into_iter()
         .flatten()

@@ -84,6 +84,10 @@ pub struct Param {
     pub is_rhs: bool,
     /// Whether it is a flag that only says how arrays are stored, and so no argument of a fixed-size op's function.
     pub is_storage_only: bool,
+    /// Whether it is a scalar that must be above zero. A problem whose own value is not gets NaN.
+    pub is_positive: bool,
+    /// A flag that, unless it has its default, takes the place of this array.
+    pub replaced_by: Option<&'static str>,
     /// A scalar that, when it is zero, keeps the op from reading this array.
     pub unread_if_zero: Option<&'static str>,
     /// The operands that an output may be the very same array as.
@@ -109,6 +113,8 @@ impl Param {
             supplied_unless: None,
             is_rhs: false,
             is_storage_only: false,
+            is_positive: false,
+            replaced_by: None,
             unread_if_zero: None,
             may_be: &[],
         }
@@ -181,6 +187,14 @@ impl Param {
 
     pub(super) const fn storage_only(self) -> Self {
         Self { is_storage_only: true, ..self }
+    }
+
+    pub(super) const fn positive(self) -> Self {
+        Self { is_positive: true, spec: "positive", ..self }
+    }
+
+    pub(super) const fn replaced_by(self, flag: &'static str) -> Self {
+        Self { replaced_by: Some(flag), ..self }
     }
 
     pub(super) const fn unread_if_zero(self, scalar: &'static str) -> Self {

@@ -15,6 +15,7 @@ mod factor;
 mod level1;
 mod level3;
 mod lie;
+mod robot;
 
 pub use embed::{Embedding, Filler, STORAGES};
 pub use filter::{Filter, op_of};
@@ -111,6 +112,10 @@ pub fn find(op: &str) -> Option<&'static Oracle> {
         lie::so3::ORACLES,
         lie::se3::ORACLES,
         lie::angle::ORACLES,
+        robot::spatial::ORACLES,
+        robot::cone::ORACLES,
+        robot::penalty::ORACLES,
+        robot::geometry::ORACLES,
     ]
     .into_iter()
     .flatten()

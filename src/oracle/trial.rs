@@ -79,7 +79,9 @@ impl Trial {
 
     /// Whether the op may read a parameter's array in this problem.
     pub fn reads(&self, param: &Param, problem: &Problem) -> bool {
-        param.access != Access::Write && param.unread_if_zero.is_none_or(|scalar| problem.scalar(scalar) != 0.0)
+        param.access != Access::Write
+            && !self.call.replaces(param)
+            && param.unread_if_zero.is_none_or(|scalar| problem.scalar(scalar) != 0.0)
     }
 
     fn draw(&self, index: usize, rng: &mut Xoshiro256PlusPlus) -> Result<Problem, String> {

@@ -29,6 +29,7 @@ pub(in crate::ops) fn launch(
     let run = if views[0].axes.len() == 1 || len.is_multiple_of(run) { run } else { 1 };
     for (range, length) in [(0..len / run * run, run), (len / run * run..len, 1)] {
         let mut kernel = Kernel::new("level1/map.wgsl", views[0].axes.len())
+            .constant("library", call.call.op.library.to_vec())
             .constant("function", function)
             .constant("inputs", inputs.to_vec())
             .constant("outputs", outputs.to_vec())
