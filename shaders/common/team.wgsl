@@ -55,6 +55,17 @@ subgroupShuffle({{ column }}[{{ i // plan.lanes }}], first_in_subgroup + {{ i % 
 {%- endif -%}
 {% endmacro %}
 
+{# The published row whose number differs from that in `slot` by the bit `half`. The number of rows is a power of two. #}
+{% macro partner(column, slot, half) %}
+{%- if plan.tier == "workgroup" -%}
+exchange[turn][team][({{ row(slot) }} ^ {{ half }}u) % {{ plan.rows }}u]
+{%- elif half < plan.lanes -%}
+subgroupShuffleXor({{ column }}[{{ slot }}], {{ half }}u)
+{%- else -%}
+{{ column }}[{{ slot }} ^ {{ half // plan.lanes }}]
+{%- endif -%}
+{% endmacro %}
+
 {#
 Declares `fn NAME(values: array<TYPE, plan.lane_rows>) -> TYPE`, which gives every lane the rows' values folded by the
 WGSL function `combine`: a sum, or an arg-max of (value, index) pairs. TYPE is `real` or `vec2<real>`. Row i meets row

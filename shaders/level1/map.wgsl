@@ -8,13 +8,13 @@
 {% call entry.main() %}
 {% for name in inputs %}
     {% set o = operands[name] %}
-    var {{ name }}_in: array<real, {{ length }}>;
+    var {{ name }}_in: array<{{ o.scalar }}, {{ length }}>;
     {% for at in range(0, length, o.width) %}
-    { let run = {{ name }}_load({{ at }}u);{% for e in range(o.width) %} {{ name }}_in[{{ at + e }}] = run[{{ e }}];{% endfor %} }
+    { let run = {{ name }}_load({{ "%du"|format(at) if o.rank else "" }});{% for e in range(o.width) %} {{ name }}_in[{{ at + e }}] = run[{{ e }}];{% endfor %} }
     {% endfor %}
 {% endfor %}
 {% for at in range(length) %}
-    let result{{ at }} = {{ function }}({% for name in inputs %}{{ name }}_in[{{ at }}], {% endfor %});
+    let result{{ at }} = {{ function }}({% for name in inputs %}{{ name }}_in[{{ at }}]{{ "" if loop.last else ", " }}{% endfor %});
 {% endfor %}
 {% for name in outputs %}
     {% set o = operands[name] %}

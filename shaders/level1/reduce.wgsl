@@ -1,44 +1,68 @@
 {#
-Reduces one segment of x, or of x and y, to one value. Each of the team's rows takes `steps` runs of four elements into
-four running totals, so the order of the additions depends on the segment's length alone.
+Reduces one segment of the `vectors`, or of an earlier pass's `partials`. Each of the team's rows takes `steps` runs of
+four entries into four running totals, so the order depends on the segment's length alone. The shader `fold` declares:
+
+    alias State                                          real, vec4<real> or vec4<u32>
+    fn empty() -> State
+    fn absorb(total: State, index: u32, …) -> State      with an element of each vector, at `index` in the segment
+    fn combine(a: State, b: State) -> State
+    fn moved(state: State, by: u32) -> State             if `indexed`: with `by` added to its index
+    fn finish(total: State)                              if `is_last`: sets the outputs
+
+Every pass has the scalars, as NAME_get().
 #}
 {% include "common/kernel.wgsl" %}
 {% import "common/entry.wgsl" as entry %}
 {% import "common/team.wgsl" as team %}
+{% import "level1/segment.wgsl" as segment %}
+{% set is_first = "partials" not in operands %}
+{% set is_last = "partial" not in operands %}
 {{ team.declare() }}
+{% include fold %}
+{{ team.declare_reduction("team_total", "State", "combine") }}
 
-fn add(a: real, b: real) -> real { return a + b; }
-{{ team.declare_reduction("team_sum", "real", "add") }}
+{% for name in vectors if is_first %}
+{{ segment.declare_run(name) }}
+{% else %}
+fn partial_state(index: u32) -> State {
+    let at = min(index, params.length - 1u);
+    let state = State({% for word in range(words) %}partials_get(at, {{ word }}u), {% endfor %});
+    return {{ "moved(state, at * params.span)" if indexed else "state" }};
+}
+{% endfor %}
 
-fn row_total(row: u32) -> real {
-    var totals = array<real, 4>();
+fn row_total(row: u32) -> State {
+    var totals = array(empty(), empty(), empty(), empty());
 {% for step in range(steps) %}
     {
-        let start = 4u * (row + {{ step * plan.rows }}u);
-    {% for name in ["x", "y"] if name in operands %}
-        {% set o = operands[name] %}
-        var {{ name }}: array<real, 4>;
-        {% for at in range(0, 4, o.width) %}
-        {
-            let run = {{ name }}_load(min(start + {{ at }}u, params.length - {{ o.width }}u));
-            {% for e in range(o.width) %}{{ name }}[{{ at + e }}] = run[{{ e }}]; {% endfor %}
-        }
-        {% endfor %}
+        let start = {{ segment.start("row", step) }};
+    {% for name in vectors if is_first %}
+        let {{ name }} = {{ name }}_run(start);
     {% endfor %}
     {% for e in range(4) %}
-        {% set term = "fma(x[%d], y[%d], totals[%d])"|format(e, e, e) if "y" in operands else "totals[%d] + x[%d]"|format(e, e) %}
-        totals[{{ e }}] = select(totals[{{ e }}], {{ term }}, start + {{ e }}u < params.length);
+        {% if is_first %}
+        let next{{ e }} = absorb(totals[{{ e }}], start + {{ e }}u, {% for name in vectors %}{{ name }}[{{ e }}], {% endfor %});
+        {% else %}
+        let next{{ e }} = combine(totals[{{ e }}], partial_state(start + {{ e }}u));
+        {% endif %}
+        totals[{{ e }}] = select(totals[{{ e }}], next{{ e }}, start + {{ e }}u < params.length);
     {% endfor %}
     }
 {% endfor %}
-    return (totals[0] + totals[2]) + (totals[1] + totals[3]);
+    return combine(combine(totals[0], totals[2]), combine(totals[1], totals[3]));
 }
 
 {% call entry.main() %}
-    var totals: Column;
+    var totals: array<State, {{ plan.lane_rows }}>;
 {% for slot in range(plan.lane_rows) %}
     totals[{{ slot }}] = row_total({{ team.row(slot) }});
 {% endfor %}
-    let total = team_sum(totals);
-    if lane == 0u { result_set(total); }
+    let total = team_total(totals);
+    if lane == 0u {
+{% for word in range(words) if not is_last %}
+        partial_set({{ word }}u, total{{ "[%d]"|format(word) if words > 1 else "" }});
+{% else %}
+        finish(total);
+{% endfor %}
+    }
 {% endcall %}

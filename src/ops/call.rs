@@ -134,12 +134,24 @@ impl<S> Call<S> {
             || matches!(param.unread_if_zero.and_then(|scalar| self.get(scalar)), Some(Arg::Float(0.0)))
     }
 
+    /// Scalar operands that go together, as a rotation's c and s do, share the rule.
+    fn not_a_number(&self, param: &Param) -> Error {
+        let operands = self.op.params.iter().filter(|other| other.kind == Kind::Scalar(None));
+        match operands.map(|other| other.name).collect::<Vec<_>>()[..] {
+            [first, second] if param.is_required() => Error::Argument {
+                name: param.name.into(),
+                message: format!("{first} and {second} must not be NaN, but {} is", param.name),
+            },
+            _ => Error::argument(param.name, "must not be NaN"),
+        }
+    }
+
     /// Refuses arguments that are missing or of the wrong kind, and scalars that are not finite.
     pub(super) fn check_kinds(&self) -> Result<()> {
         for (param, arg) in self.op.params.iter().zip(&self.args) {
             let complaint = match (param.kind, arg) {
                 (_, None) if param.is_required() && !self.replaces(param) => "is missing",
-                (Kind::Scalar(_), Some(Arg::Float(value))) if value.is_nan() => "must not be NaN",
+                (Kind::Scalar(_), Some(Arg::Float(value))) if value.is_nan() => return Err(self.not_a_number(param)),
                 (Kind::Scalar(_), Some(Arg::Float(value))) if !self.dtype.round(*value).is_finite() => {
                     &format!("must be finite in {}, but it is {value:e}", self.dtype)
                 }

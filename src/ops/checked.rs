@@ -54,6 +54,11 @@ impl Checked {
         self.optional(name).expect("the op requires this parameter or has a default for it")
     }
 
+    /// Each name with its view.
+    pub fn named(&self, names: &[&'static str]) -> Vec<(&'static str, View)> {
+        names.iter().map(|&name| (name, self.view(name))).collect()
+    }
+
     /// Whether the flag `name` has this value.
     pub fn is(&self, name: &str, value: impl Into<Arg>) -> bool {
         matches!(value.into(), Arg::Word(word) if self.call.word(name) == Some(word))

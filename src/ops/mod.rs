@@ -30,7 +30,7 @@ pub mod typed {
     pub use super::elementary::*;
     pub use super::factor::*;
     pub use super::geometry::*;
-    pub use super::level1::*;
+    pub use super::level1::{elementwise::*, matrices::*, reductions::*, vectors::*};
     pub use super::level3::*;
     pub use super::lie::*;
     pub use super::spatial::*;
@@ -45,7 +45,10 @@ pub mod registry {
     /// Every op, by family.
     pub fn all() -> impl Iterator<Item = &'static Op> {
         [
-            super::level1::OPS,
+            super::level1::vectors::OPS,
+            super::level1::reductions::OPS,
+            super::level1::matrices::OPS,
+            super::level1::elementwise::OPS,
             super::elementary::OPS,
             super::level3::OPS,
             super::factor::OPS,

@@ -215,6 +215,11 @@ impl Param {
         matches!(self.kind, Kind::Array | Kind::Scalar(None) | Kind::Integer(None)) && !self.is_optional
     }
 
+    /// Whether the BLAS form takes it as a flat list. A few numbers, such as `rotm`'s `param`, keep their shape.
+    pub fn is_flat_in_blas_form(&self) -> bool {
+        self.kind == Kind::Array && self.shape.split_whitespace().any(|axis| axis.parse::<usize>().is_err())
+    }
+
     /// The number of axes in one problem.
     pub fn rank(&self) -> usize {
         self.shape.split_whitespace().count()

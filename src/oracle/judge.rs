@@ -34,7 +34,12 @@ impl Judge<'_> {
 
     /// Compares the output `name` entry by entry, with no tolerance.
     pub fn equal(&mut self, name: &str, expected: &Mat<f64>) {
-        self.compare(name, &self.outputs[name], expected, |_, _| 0.0);
+        self.same(name, &self.outputs[name], expected);
+    }
+
+    /// As [`Self::equal`], for any matrix.
+    pub fn same(&mut self, what: &str, got: &Mat<f64>, expected: &Mat<f64>) {
+        self.compare(what, got, expected, |_, _| 0.0);
     }
 
     pub fn info(&mut self, expected: usize) {

@@ -103,7 +103,10 @@ impl Oracle {
 
 pub fn find(op: &str) -> Option<&'static Oracle> {
     [
-        level1::ORACLES,
+        level1::vectors::ORACLES,
+        level1::reductions::ORACLES,
+        level1::matrices::ORACLES,
+        level1::elementwise::ORACLES,
         elementary::ORACLES,
         level3::ORACLES,
         factor::ORACLES,

@@ -154,7 +154,7 @@ fn fill(
     let mut values: Vec<f64> = (0..shape.iter().product()).map(&mut element).collect();
     if let [.., rows, n] = shape[..]
         && rows == n
-        && param.part != Part::Full
+        && matches!(param.part, Part::Symmetric | Part::SymmetricToFactor)
     {
         // The shaped form refuses a symmetric operand that is not symmetric.
         for at in 0..values.len() {

@@ -5,6 +5,7 @@ mod calls;
 mod files;
 mod listings;
 mod run;
+mod specs;
 
 use serde_json::Value;
 use std::{fs, path::PathBuf};

@@ -35,7 +35,7 @@ pub struct BlasArgument {
 }
 
 fn flat_buffers(op: &Op) -> impl Iterator<Item = &'static Param> {
-    op.params.iter().filter(|param| param.kind == Kind::Array && param.rank() > 0)
+    op.params.iter().filter(|param| param.is_flat_in_blas_form())
 }
 
 /// The arguments that the BLAS form adds to an op's parameters. Giving `n` selects that form.
@@ -91,7 +91,7 @@ pub(super) fn arrange(host: &mut HostCall, args: &Args) -> Result<()> {
     }
     for param in op.params.iter().filter(|param| param.kind == Kind::Array) {
         match host.array(param.name) {
-            Some(buffer) if param.rank() > 0 => {
+            Some(buffer) if param.is_flat_in_blas_form() => {
                 let array = place(host, param, buffer, &shapes, args)?;
                 host.call.set(param.name, Arg::Array(array));
             }
@@ -111,7 +111,7 @@ fn sizes(host: &HostCall, args: &Args) -> Result<Sizes> {
     for name in op.size_names().into_iter().filter(|name| op.position(name).is_none()) {
         let size = match args.get(name) {
             // As in reference BLAS, Level 1 takes a negative length for an empty vector.
-            Some(given) if op.family == Family::Level1 => given.integer(name)?.max(0) as usize,
+            Some(given) if op.family == Family::Level1 && name == "n" => given.integer(name)?.max(0) as usize,
             Some(given) => given.count(name)?,
             None if name == "nrhs" => 1,
             None if ["m", "k"].contains(&name) => {

@@ -172,7 +172,7 @@ impl HostCall {
         let mut outputs = Vec::new();
         for param in self.call.op.outputs().into_iter().filter(|param| wanted(param.output)) {
             let (Some(array), Some(values)) = (self.array(param.name), read(param.name)?) else { continue };
-            let is_flat = !self.shaped && param.rank() > 0;
+            let is_flat = !self.shaped && param.is_flat_in_blas_form();
             let mut output = Array { shape: if is_flat { vec![values.len()] } else { array.shape() }, values };
             if self.shaped {
                 shaped_form::clear_opposite_triangle(&self.call, param, &mut output, read)?;

@@ -1,43 +1,146 @@
-//! Launches sums over the last axis, as a tree of fixed segments.
+//! Launches reductions over the last axis, as a tree of fixed segments.
 
-use crate::Result;
-use crate::gpu::View;
+use super::map;
+use crate::gpu::{DType, View};
 use crate::kernels::{Kernel, Launcher, Operand};
+use crate::ops::checked::Checked;
+use crate::{Error, Result};
+use std::ops::Range;
 
 const MOST_ROWS: usize = 32;
 const MOST_STEPS: usize = 8;
-/// The elements that one team reduces.
-const SEGMENT: usize = MOST_ROWS * MOST_STEPS * 4;
+/// The elements that one team takes.
+pub(super) const SEGMENT: usize = MOST_ROWS * MOST_STEPS * 4;
 
-/// `result` ← Σ x·y, or Σ x without `y`.
-pub(super) fn launch(launcher: &mut Launcher, x: View, y: Option<View>, result: View) -> Result<()> {
-    let n = x.axis(-1).len;
-    if n <= SEGMENT {
-        return launcher.run(segment_kernel(x, y, result));
-    }
-    let partials = launcher.gpu.allocate(launcher.real, &[result.shape(), vec![n.div_ceil(SEGMENT)]].concat())?;
-    let whole = n / SEGMENT;
-    for (segments, length) in [(0..whole, SEGMENT), (whole..n.div_ceil(SEGMENT), n % SEGMENT)] {
-        let start = segments.start * SEGMENT;
-        let cut = |view: View| view.slice(-1, start..start + segments.len() * length).split(-1, length.max(1));
-        launcher.run(segment_kernel(
-            cut(x.clone()),
-            y.clone().map(cut),
-            partials.clone().slice(-1, segments.clone()),
-        ))?;
-    }
-    launch(launcher, partials, None, result)
+/// What a reduction carries from term to term.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::ops) enum State {
+    /// `real`
+    Real,
+    /// `vec4<real>`
+    Reals,
+    /// `vec4<u32>`, with an index that counts from the start of a segment.
+    Indexed,
 }
 
-fn segment_kernel(x: View, y: Option<View>, result: View) -> Kernel {
-    let length = x.axis(-1).len;
+/// A way to reduce. `shaders/level1/reduce.wgsl` says what its shader declares.
+#[derive(Clone, Copy)]
+pub(in crate::ops) struct Fold {
+    /// A path under `shaders/`.
+    pub shader: &'static str,
+    /// Which of the shader's variants to use. It sees this as `variant`.
+    pub variant: &'static str,
+    pub state: State,
+}
+
+/// An operand's name in the shader, and its array.
+pub(in crate::ops) type Named = (&'static str, View);
+
+impl Fold {
+    /// Of x, or of `products` of x and y, `magnitudes` of x, or `distances` between x and y.
+    pub const fn sum(variant: &'static str) -> Self {
+        Self { shader: "level1/folds/sum.wgsl", variant, state: State::Real }
+    }
+
+    /// The `largest` or `smallest` x, or the largest `magnitude`. One NaN makes it NaN.
+    pub const fn extreme(variant: &'static str) -> Self {
+        Self { shader: "level1/folds/extreme.wgsl", variant, state: State::Real }
+    }
+
+    /// The first index of that value, as `result`, and the value as `value` if there is such an output. NaN is ignored.
+    pub const fn position(variant: &'static str) -> Self {
+        Self { shader: "level1/folds/position.wgsl", variant, state: State::Indexed }
+    }
+
+    pub const NORM: Self = Self { shader: "level1/folds/norm.wgsl", variant: "", state: State::Reals };
+
+    /// Reduces the call's vectors `inputs` into its `result`.
+    pub fn of(self, inputs: &[&'static str], call: &Checked, launcher: &mut Launcher) -> Result<()> {
+        self.launch(launcher, call.named(inputs), &[], &call.named(&["result"]))
+    }
+
+    /// `vectors` have one axis more than `scalars` and `outputs`, which hold one value per problem.
+    pub fn launch(
+        self,
+        launcher: &mut Launcher,
+        vectors: Vec<Named>,
+        scalars: &[Named],
+        outputs: &[Named],
+    ) -> Result<()> {
+        let (batch, mut len) = (outputs[0].1.shape(), vectors[0].1.axis(-1).len);
+        Error::check_limit("elements in a vector", len as u64, u32::MAX.into())?;
+        let axis = batch.len() as isize;
+        let gathered = vectors.into_iter().map(|(name, view)| Ok((name, within_bindings(launcher, view)?)));
+        let mut inputs: Vec<Named> = gathered.collect::<Result<_>>()?;
+        let (dtype, words) = match self.state {
+            State::Real => (launcher.real, 1),
+            State::Reals => (launcher.real, 4),
+            State::Indexed => (DType::U32, 4),
+        };
+        // The elements that each entry of the inputs stands for.
+        let mut span = 1;
+        while len > SEGMENT {
+            let partials = launcher.gpu.allocate(dtype, &[&batch[..], &[len.div_ceil(SEGMENT), words]].concat())?;
+            for (segments, cut) in segments(axis, len) {
+                let inputs = inputs.iter().map(|(name, view)| (*name, cut(view))).collect();
+                let scalars = scalars.iter().map(|(name, view)| (*name, view.clone().repeat(-1, segments.len())));
+                let kernel = self.kernel(batch.len() + 1, inputs, scalars, span);
+                launcher.run(kernel.operand(Operand::write("partial"), partials.clone().slice(axis, segments)))?;
+            }
+            (inputs, len, span) = (vec![("partials", partials)], len.div_ceil(SEGMENT), span * SEGMENT);
+        }
+        let kernel = self.kernel(batch.len(), inputs, scalars.iter().cloned(), span);
+        launcher
+            .run(outputs.iter().fold(kernel, |kernel, (name, view)| kernel.operand(Operand::write(name), view.clone())))
+    }
+
+    fn kernel(
+        self,
+        batch_rank: usize,
+        inputs: Vec<Named>,
+        scalars: impl Iterator<Item = Named>,
+        span: usize,
+    ) -> Kernel {
+        let kernel = segment_kernel("level1/reduce.wgsl", batch_rank, inputs[0].1.axes[batch_rank].len)
+            .constant("fold", self.shader)
+            .constant("variant", self.variant)
+            .constant("words", if self.state == State::Real { 1 } else { 4 })
+            .constant("indexed", self.state == State::Indexed)
+            .constant("vectors", inputs.iter().map(|input| input.0).collect::<Vec<_>>())
+            .size("span", span);
+        let operands = inputs.into_iter().chain(scalars);
+        operands.fold(kernel, |kernel, (name, view)| kernel.operand(Operand::read(name).wide_rows(), view))
+    }
+}
+
+/// A team whose rows each take `steps` runs of four elements. Both numbers are powers of two.
+pub(super) fn segment_kernel(shader: &'static str, batch_rank: usize, length: usize) -> Kernel {
     let runs = length.div_ceil(4).next_power_of_two();
     let rows = runs.min(MOST_ROWS);
-    Kernel::new("level1/reduce.wgsl", result.axes.len())
-        .team(rows)
-        .constant("steps", runs / rows)
-        .size("length", length)
-        .operand(Operand::read("x").wide(), x)
-        .operand(Operand::read("y").wide(), y)
-        .operand(Operand::write("result"), result)
+    Kernel::new(shader, batch_rank).team(rows).constant("steps", runs / rows).size("length", length)
+}
+
+/// The whole segments of an axis, and then the rest: their numbers, and what makes them another batch axis of a view.
+pub(super) fn segments(axis: isize, len: usize) -> [(Range<usize>, impl Fn(&View) -> View); 2] {
+    let whole = len / SEGMENT;
+    [(0..whole, SEGMENT), (whole..len.div_ceil(SEGMENT), len % SEGMENT)].map(|(segments, length)| {
+        let elements = segments.start * SEGMENT..segments.start * SEGMENT + segments.len() * length;
+        (segments, move |view: &View| view.clone().slice(axis, elements.clone()).split(axis, length.max(1)))
+    })
+}
+
+/// Whether the increment is so large that one segment spans more than a binding.
+pub(super) fn is_too_sparse(launcher: &Launcher, vectors: &View) -> bool {
+    let segment = vectors.clone().slice(-1, 0..vectors.axis(-1).len.min(SEGMENT));
+    launcher.axis_to_cut(vectors, &[segment.axis(-1)]).is_some()
+}
+
+/// The vectors themselves, or a packed copy of those that are too sparse.
+pub(super) fn within_bindings(launcher: &mut Launcher, vectors: View) -> Result<View> {
+    if !is_too_sparse(launcher, &vectors) {
+        return Ok(vectors);
+    }
+    let packed = launcher.gpu.allocate(vectors.dtype(), &vectors.shape())?;
+    map::copy(launcher, vectors, packed.clone())?;
+    Ok(packed)
 }
