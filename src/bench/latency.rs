@@ -18,10 +18,15 @@ pub fn latencies(gpu: &Gpu, quick: bool) -> Result<Vec<Row>> {
         Result::Ok((gpu.upload(&[n, n], &identity)?, gpu.upload(&[n], &vec![1.0; n])?, gpu.zeros(&[])?))
     };
     let mut rows = Vec::new();
+    let folder = tempfile::tempdir().map_err(|error| glass::Error::Device(error.to_string()))?;
     for n in if quick { &[9][..] } else { &[9, 31, 63] } {
         let (a, b, info) = identity_system(*n)?;
-        let first = wall_time(|| glass::posv(&a, &b, &info).run(gpu).and_then(|()| gpu.wait()))?;
-        rows.push(row(*n, "first-call", Timing::of(vec![first])));
+        for variant in ["first-call", "first-call-cached"] {
+            let mut fresh = Gpu::from_device(gpu.device().clone(), gpu.queue().clone());
+            fresh.cache_pipelines_in(folder.path());
+            let first = wall_time(|| glass::posv(&a, &b, &info).run(&fresh).and_then(|()| fresh.wait()))?;
+            rows.push(row(*n, variant, Timing::of(vec![first])));
+        }
     }
     let (a, b, info) = identity_system(8)?;
     let call = || glass::posv(&a, &b, &info).prepare(gpu);

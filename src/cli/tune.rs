@@ -43,9 +43,10 @@ fn load(path: &Path) -> glass::Result<Option<PlanTable>> {
     }
 }
 
-/// Opens an adapter, with its saved plans laid over the shipped ones.
+/// Opens an adapter, with its saved plans laid over the shipped ones, and the user's cache of pipelines.
 pub fn open(adapter: &wgpu::Adapter) -> glass::Result<Gpu> {
     let mut gpu = Gpu::on(adapter)?;
+    dirs::cache_dir().into_iter().for_each(|folder| gpu.cache_pipelines_in(folder.join("glass/pipelines")));
     if let Some(mut saved) = saved_path(adapter).map(|path| load(&path)).transpose()?.flatten() {
         saved.plans.extend(gpu.plans().plans.iter().cloned());
         gpu.set_plans(saved);

@@ -20,6 +20,7 @@ pub use tensor::{Storage, Tensor};
 
 use crate::{Error, Result};
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -35,6 +36,7 @@ pub struct Gpu {
     info: wgpu::AdapterInfo,
     limits: wgpu::Limits,
     plans: Arc<PlanTable>,
+    cache_folder: Option<PathBuf>,
     pub(crate) pipelines: Mutex<HashMap<Vec<u8>, PipelineSlot>>,
 }
 
@@ -42,9 +44,11 @@ impl Gpu {
     /// What f64 ops need. WGSL reaches an f64's bits only through a u64.
     pub const F64_FEATURES: wgpu::Features = wgpu::Features::SHADER_F64.union(wgpu::Features::SHADER_INT64);
 
-    /// The features that glass uses where a device has them: f64 ops, faster kernels, and timing.
-    pub const OPTIONAL_FEATURES: wgpu::Features =
-        Self::F64_FEATURES.union(wgpu::Features::SUBGROUP).union(wgpu::Features::TIMESTAMP_QUERY);
+    /// The features that glass uses where a device has them: f64 ops, faster kernels, timing, and the disk cache.
+    pub const OPTIONAL_FEATURES: wgpu::Features = Self::F64_FEATURES
+        .union(wgpu::Features::SUBGROUP)
+        .union(wgpu::Features::TIMESTAMP_QUERY)
+        .union(wgpu::Features::PIPELINE_CACHE);
 
     /// Opens the best adapter.
     pub fn open() -> Result<Self> {
@@ -71,6 +75,7 @@ impl Gpu {
             limits: device.limits(),
             device,
             queue,
+            cache_folder: None,
             pipelines: Mutex::default(),
         }
     }
@@ -98,6 +103,15 @@ impl Gpu {
     /// Uses other measured plans, such as those that `glass tune` saved. Among equally near entries the first wins.
     pub fn set_plans(&mut self, plans: PlanTable) {
         self.plans = Arc::new(plans);
+    }
+
+    /// Keeps compiled pipelines in `folder`, so that later processes start sooner. Nobody else should have write access.
+    pub fn cache_pipelines_in(&mut self, folder: impl Into<PathBuf>) {
+        self.cache_folder = Some(folder.into());
+    }
+
+    pub(crate) fn cache_folder(&self) -> Option<&Path> {
+        self.cache_folder.as_deref()
     }
 
     pub(crate) fn limits(&self) -> &wgpu::Limits {

@@ -1,6 +1,6 @@
 //! Renders a shader's template and compiles it, once per specialisation.
 
-use super::{bindings::Binding, operand::Access, plan::Plan, uniforms::Uniforms};
+use super::{bindings::Binding, disk_cache::CacheFile, operand::Access, plan::Plan, uniforms::Uniforms};
 use crate::gpu::{DType, Gpu, Pipeline};
 use crate::{Error, Result};
 use include_dir::{Dir, include_dir};
@@ -54,6 +54,7 @@ impl Specialisation<'_> {
         let entries: Vec<_> =
             (0..).zip([wgpu::BufferBindingType::Uniform].into_iter().chain(storage)).map(entry).collect();
         let label = Some(self.shader);
+        let file = CacheFile::open(gpu, &source);
         let mut module = None;
         let descriptor = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source.into()) };
         let module =
@@ -61,7 +62,7 @@ impl Specialisation<'_> {
                 let messages = module.map(|module| pollster::block_on(module.get_compilation_info()).messages);
                 messages.into_iter().flatten().next().map_or(error, |first| Error::Device(first.message))
             })?;
-        gpu.guarded(|device| {
+        let pipeline = gpu.guarded(|device| {
             let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
             let groups =
                 wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
@@ -74,9 +75,11 @@ impl Specialisation<'_> {
                     zero_initialize_workgroup_memory: false,
                     ..Default::default()
                 },
-                cache: None,
+                cache: file.as_ref().map(|file| &file.cache),
             });
             Pipeline { compute, layout }
-        })
+        })?;
+        file.and_then(CacheFile::save);
+        Ok(pipeline)
     }
 }

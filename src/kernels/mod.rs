@@ -4,6 +4,7 @@
 
 mod bindings;
 mod compile;
+mod disk_cache;
 mod kernel;
 mod launcher;
 mod operand;

@@ -1,6 +1,7 @@
 //! The `glass` binary as users run it, and the argument checks behind it.
 
 mod arguments;
+mod bench;
 mod calls;
 mod files;
 mod listings;
@@ -46,6 +47,8 @@ impl Folder {
     fn command(&self, words: &str) -> std::process::Command {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_glass"));
         command.current_dir(self.0.path()).args(words.split(' '));
+        // Saved plans and cached pipelines stay apart from the developer's own.
+        command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_CACHE_HOME", self.path("cache"));
         command
     }
 

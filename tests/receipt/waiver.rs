@@ -8,7 +8,9 @@ fn check(project: &Project) -> Finished {
 
 #[test]
 fn a_reason_excuses_a_stale_receipt_and_never_a_fresh_one() {
-    let project = Project::signed();
+    let project = Project::new();
+    project.write(POLICY, "include = ['src']\nhardware = false\n");
+    project.sign().exits(0);
     check(&project).exits(0).omits("UNATTESTED");
     project.write("ci/unattested", "The card is away.\n");
     check(&project).exits(1).says("delete ci/unattested");
