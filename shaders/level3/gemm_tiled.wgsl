@@ -11,7 +11,6 @@ registers while the current one is multiplied.
 
 {% set side = tile // (4 * quads) %}
 {% set fetchers = plan.lanes // 2 %}
-alias Block = array<array<real, 4>, 4>;
 // For each of A and B, and each l: the panel's entries along the tile, in fours.
 var<workgroup> panels: array<array<array<array<vec4<real>, {{ tile // 4 }}>, {{ depth }}>, 2>, {{ buffers }}>;
 
@@ -34,7 +33,8 @@ fn fetch(origin: vec2<u32>, start: u32) -> Block {
     var fetched: Block;
     if lane < {{ fetchers }}u {
         var a: Block;
-{{ block.load(operands.a, "a", ["origin.x + corner.x", "l"], [4, 4], ["params.m", "params.k"]) }}
+        let i = origin.x + corner.x;
+{{ block.load(operands.a, "a", ["max(i, l)", "min(i, l)"] if structure == "symmetric" else ["i", "l"], [4, 4], ["params.m", "params.k"]) }}
 {% for l in range(4) %}
         fetched[{{ l }}] = array<real, 4>(a[0][{{ l }}], a[1][{{ l }}], a[2][{{ l }}], a[3][{{ l }}]);
 {% endfor %}
@@ -44,8 +44,31 @@ fn fetch(origin: vec2<u32>, start: u32) -> Block {
     return fetched;
 }
 
-fn deposit(fetched: Block, start: u32, buffer: u32) {
+{% if structure != "general" %}
+// The fetched block of A at (i, l), with the entries that are not stored filled in.
+fn completed(fetched: Block, i: u32, l: u32) -> Block {
+    var whole: Block;
+    let stored = Block({% for r in range(4) %}array({% for c in range(4) %}fetched[{{ c }}][{{ r }}], {% endfor %}), {% endfor %});
+{% for c in range(4) %}{% for r in range(4) %}
+    {% if structure == "symmetric" %}
+    whole[{{ c }}][{{ r }}] = {{ product.symmetric_entry("stored", r, c, "i", "l") }};
+    {% else %}
+        {% set with_diagonal = not unit if r == c else (r > c) == (structure == "lower") %}
+    whole[{{ c }}][{{ r }}] = select({{ "real(i == l)" if r == c else "real(0.0)" }}, stored[{{ r }}][{{ c }}],
+        i {{ ">" if structure == "lower" else "<" }}{{ "=" if with_diagonal else "" }} l);
+    {% endif %}
+{% endfor %}{% endfor %}
+    return whole;
+}
+
+{% endif %}
+// Nothing touches a fetched block before this, so its loads stay in flight while a panel is multiplied.
+fn deposit(arrived: Block, origin: vec2<u32>, start: u32, buffer: u32) {
     let corner = fetched_corner();
+    var fetched = arrived;
+{% if structure != "general" %}
+    if lane < {{ fetchers }}u { fetched = completed(arrived, origin.x + corner.x, start + corner.y); }
+{% endif %}
 {% for l in range(4) %}
     panels[buffer][lane / {{ fetchers }}u][corner.y + {{ l }}u][corner.x / 4u] = select(
         vec4<real>(),
@@ -56,17 +79,25 @@ fn deposit(fetched: Block, start: u32, buffer: u32) {
 }
 
 {% call entry.main() %}
+{% if written == "all" %}
     let tiles_across = (params.n + {{ tile - 1 }}u) / {{ tile }}u;
-    let origin = vec2(group / tiles_across, group % tiles_across) * {{ tile }}u;
+    // The tiles with the longest sums start first, so that the cores finish together.
+    let order = {{ "params.groups - 1u - group" if structure == "lower" else "group" }};
+    let origin = vec2(order / tiles_across, order % tiles_across) * {{ tile }}u;
+{% else %}
+    let origin = lower_pair(group) * {{ tile }}u;
+{% endif %}
+    let first = {{ "origin.x" if structure == "upper" else "0u" }};
+    let end = {{ "min(origin.x + %du, params.k)"|format(tile) if structure == "lower" else "params.k" }};
     // Lanes next to each other share their entries of B, and lanes two apart those of A, so their reads merge.
     let down = lane % 2u + lane / {{ 2 * side }}u * 2u;
     let across = lane / 2u % {{ side }}u;
     var sums: array<array<Block, {{ quads }}>, {{ quads }}>;
 
-    var fetched = fetch(origin, 0u);
-    for (var start = 0u; start < params.k; start += {{ depth }}u) {
+    var fetched = fetch(origin, first);
+    for (var start = first; start < end; start += {{ depth }}u) {
         let buffer = start / {{ depth }}u % {{ buffers }}u;
-        deposit(fetched, start, buffer);
+        deposit(fetched, origin, start, buffer);
         workgroupBarrier();
         fetched = fetch(origin, start + {{ depth }}u);
 {% for l in range(depth) %}

@@ -32,6 +32,7 @@ pub(crate) struct Kernel {
     pub(super) operands: Vec<Operand>,
     pub(super) views: Vec<View>,
     pub(super) sharing: Sharing,
+    pub(super) team_bytes: usize,
     pub(super) preferred: Hints,
 }
 
@@ -46,6 +47,7 @@ impl Kernel {
             operands: Vec::new(),
             views: Vec::new(),
             sharing: Sharing::Alone,
+            team_bytes: 0,
             preferred: Hints::default(),
         }
     }
@@ -81,6 +83,12 @@ impl Kernel {
     /// Gives each problem `groups` whole workgroups of `threads` lanes.
     pub fn groups(mut self, groups: usize, threads: usize) -> Self {
         self.sharing = Sharing::Groups { groups, threads };
+        self
+    }
+
+    /// The workgroup memory that the shader declares for each team, beside that of the team primitives.
+    pub fn team_bytes(mut self, bytes: usize) -> Self {
+        self.team_bytes = bytes;
         self
     }
 

@@ -29,6 +29,11 @@ impl<'a> Launcher<'a> {
         self.prepared
     }
 
+    /// The most workgroups in one dispatch, and so for one problem.
+    pub fn most_workgroups(&self) -> usize {
+        (self.gpu.limits().max_compute_workgroups_per_dimension as usize).pow(2).min(MOST_WORKGROUPS)
+    }
+
     /// For a view whose `axes` span more than one binding, the index of the one among them that is best cut.
     pub fn axis_to_cut(&self, view: &View, axes: &[Axis]) -> Option<usize> {
         let elements = axes.iter().map(Axis::reach).fold(1, usize::saturating_add);
@@ -72,8 +77,7 @@ impl<'a> Launcher<'a> {
         let batch_rank = coalesce(&mut views, batch_rank);
         let batch = &views[0].axes[..batch_rank];
         let count = element_count(batch.iter().map(|axis| axis.len));
-        let grid = (self.gpu.limits().max_compute_workgroups_per_dimension as usize).pow(2).min(MOST_WORKGROUPS);
-        let cut = if batch_rank > 2 || count.saturating_mul(kernel.sharing.groups()) > grid {
+        let cut = if batch_rank > 2 || count.saturating_mul(kernel.sharing.groups()) > self.most_workgroups() {
             (0..batch_rank).min_by_key(|&at| batch[at].len)
         } else {
             let too_long = views.iter().find(|view| self.axis_to_cut(view, &view.axes).is_some());

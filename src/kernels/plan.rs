@@ -51,7 +51,8 @@ impl Plan {
         // An odd number of vectors keeps the areas of neighbouring teams in different banks.
         let exchange = (rows.div_ceil(4) | 1) * 4;
         // A reduction exchanges pairs, in areas of its own.
-        let exchange_bytes = if tier == Tier::Workgroup { (2 + 2) * exchange * real.size() } else { 0 };
+        let exchange_bytes =
+            kernel.team_bytes + if tier == Tier::Workgroup { (2 + 2) * exchange * real.size() } else { 0 };
         // WebGPU rounds the size of each stage up to 16 bytes.
         let room = (limits.max_compute_workgroup_storage_size as usize).saturating_sub(16 * accesses.len());
         let teams_within = |bytes: usize| teams.min(room / bytes.max(1) / team_step * team_step);

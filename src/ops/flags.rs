@@ -131,3 +131,10 @@ flags! {
         Diagonal = "diagonal",
     }
 }
+
+impl Uplo {
+    /// The triangle in which the same entries lie, once the matrix is transposed or not.
+    pub(super) fn flipped_if(self, transposed: bool) -> Self {
+        if (self == Uplo::Upper) == transposed { Uplo::Lower } else { Uplo::Upper }
+    }
+}

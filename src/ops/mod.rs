@@ -17,6 +17,7 @@ mod elementary;
 mod factor;
 mod geometry;
 mod level1;
+mod level2;
 mod level3;
 mod lie;
 mod spatial;
@@ -31,6 +32,7 @@ pub mod typed {
     pub use super::factor::*;
     pub use super::geometry::*;
     pub use super::level1::{elementwise::*, matrices::*, reductions::*, vectors::*};
+    pub use super::level2::*;
     pub use super::level3::*;
     pub use super::lie::*;
     pub use super::spatial::*;
@@ -50,6 +52,7 @@ pub mod registry {
             super::level1::matrices::OPS,
             super::level1::elementwise::OPS,
             super::elementary::OPS,
+            super::level2::OPS,
             super::level3::OPS,
             super::factor::OPS,
             super::eigen::OPS,

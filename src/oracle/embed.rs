@@ -93,7 +93,7 @@ impl Embedding {
                 let active = inputs.get("active").is_none_or(|active| active[(0, 0)] != 0.0);
                 let mut matrix = Mat::zeros(rows, columns);
                 for (at, position) in
-                    entries(&matrix).zip(&mut positions).filter(|(at, _)| active && trial.uses(param, *at))
+                    entries(&matrix).zip(&mut positions).filter(|(at, _)| active && trial.writes(param, *at))
                 {
                     matrix[at] = buffer.get(position);
                     buffer.set(position, before.get(position));

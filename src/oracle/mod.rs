@@ -13,6 +13,7 @@ mod eigen;
 mod elementary;
 mod factor;
 mod level1;
+mod level2;
 mod level3;
 mod lie;
 mod robot;
@@ -108,6 +109,7 @@ pub fn find(op: &str) -> Option<&'static Oracle> {
         level1::matrices::ORACLES,
         level1::elementwise::ORACLES,
         elementary::ORACLES,
+        level2::ORACLES,
         level3::ORACLES,
         factor::ORACLES,
         eigen::ORACLES,

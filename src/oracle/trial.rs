@@ -77,6 +77,11 @@ impl Trial {
         }
     }
 
+    /// Whether the op may change an entry of an output.
+    pub fn writes(&self, param: &Param, at: (usize, usize)) -> bool {
+        self.uses(param, at) || self.is("mirror", "true")
+    }
+
     /// Whether the op may read a parameter's array in this problem.
     pub fn reads(&self, param: &Param, problem: &Problem) -> bool {
         param.access != Access::Write

@@ -1,11 +1,12 @@
-//! Launches C ← αAB + βC with the kernel that suits its sizes.
+//! C ← αAB + βC on views of any size: cuts it until it fits the device, and picks the kernel that suits each piece.
 
-use crate::gpu::{DType, View};
-use crate::kernels::{Hints, Kernel, Launcher, Operand};
-use crate::{Error, Result};
+use super::{kernels, long_sum};
+use crate::gpu::View;
+use crate::kernels::{Kernel, Launcher, Operand};
+use crate::ops::level2::matrix_vector;
+use crate::{Diag, Result, Uplo};
+use std::ops::Range;
 
-/// Up to this size on every side, one team computes a whole problem.
-const SMALL: usize = 32;
 /// Mesa 22 silently ends a loop after 65,535 iterations, so a longer sum is cut.
 const DEEPEST: usize = 1 << 18;
 
@@ -19,100 +20,269 @@ pub(in crate::ops) struct Product {
     pub c: View,
 }
 
-#[derive(Clone, Copy)]
+/// What sets a product apart from a plain one. Where C is a triangle, A is general, or diagonal with C square and lower.
+#[derive(Clone, Default)]
+pub(in crate::ops) struct Form {
+    pub a: Structure,
+    /// The only part of C that is used. C need not be square.
+    pub triangle: Option<Uplo>,
+    /// Whether a square C's triangle is also copied across the diagonal.
+    pub mirrored: bool,
+    /// Whether a square C's triangle gets α(AB + (AB)ᵀ).
+    pub plus_transpose: bool,
+    /// Problems whose entry is 0 are left untouched.
+    pub active: Option<View>,
+}
+
+/// What A is. All but a general one are square.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(in crate::ops) enum Structure {
+    #[default]
+    General,
+    Symmetric(Uplo),
+    /// Only for `Triangular::multiply`, which sees to small matrices and to those past a binding.
+    Triangular(Uplo, Diag),
+    /// Every column of A holds the diagonal. C may be B.
+    Diagonal,
+}
+
+#[derive(Clone, Copy, PartialEq)]
 enum Size {
     M,
     N,
     K,
 }
 
+/// Two parts of `0..len`. The first is a power of two, so both stay aligned.
+pub(super) fn halves(len: usize) -> [Range<usize>; 2] {
+    let middle = len.next_power_of_two() / 2;
+    [0..middle, middle..len]
+}
+
+pub(super) fn block(matrix: &View, rows: &Range<usize>, columns: &Range<usize>) -> View {
+    matrix.clone().slice(-2, rows.clone()).slice(-1, columns.clone())
+}
+
+impl Form {
+    pub fn triangle(uplo: Uplo) -> Self {
+        Self { triangle: Some(uplo), ..Self::default() }
+    }
+
+    pub fn structured(a: Structure) -> Self {
+        Self { a, ..Self::default() }
+    }
+
+    /// A plain product on the same problems.
+    pub(in crate::ops) fn plain(&self) -> Self {
+        Self { active: self.active.clone(), ..Self::default() }
+    }
+}
+
 impl Product {
     pub fn launch(self, launcher: &mut Launcher) -> Result<()> {
-        let (m, n, k) = (self.c.axis(-2).len, self.c.axis(-1).len, self.a.axis(-1).len);
+        self.launch_as(launcher, &Form::default())
+    }
+
+    /// C ← α·`source` + βC, once launched with a diagonal A.
+    pub(super) fn adding(alpha: View, source: View, beta: View, c: View) -> Self {
+        let rows = source.axis(-2).len;
+        let ones = View::filled(1.0, source.dtype(), &[alpha.shape(), vec![rows, rows]].concat());
+        Self { alpha, a: ones, b: source, beta, c }
+    }
+
+    /// `target` ← `source`
+    pub(super) fn copy(launcher: &mut Launcher, source: View, target: View, active: Option<View>) -> Result<()> {
+        let scalar = |value| View::filled(value, source.dtype(), &source.shape()[..source.axes.len() - 2]);
+        let form = Form { active, ..Form::structured(Structure::Diagonal) };
+        Self::adding(scalar(1.0), source.clone(), scalar(0.0), target).launch_as(launcher, &form)
+    }
+
+    pub fn launch_as(mut self, launcher: &mut Launcher, form: &Form) -> Result<()> {
+        let [m, n, k] = self.sizes();
         if self.c.count() == 0 {
             return Ok(());
         }
+        if self.alpha.value() == Some(0.0) && k > 0 {
+            return self
+                .part(&(0..m), &(0..n), &(0..0))
+                .launch_as(launcher, &Form { a: Structure::General, ..form.clone() });
+        }
+        match (form.a, form.triangle) {
+            (_, Some(Uplo::Upper)) => {
+                return self.transposed().launch_as(launcher, &Form { triangle: Some(Uplo::Lower), ..form.clone() });
+            }
+            (_, Some(Uplo::Lower)) if m != n => {
+                let square = 0..m.min(n);
+                self.part(&square, &square, &(0..k)).launch_as(launcher, form)?;
+                return self.part(&(square.end..m), &square, &(0..k)).launch_as(launcher, &form.plain());
+            }
+            (Structure::Symmetric(Uplo::Upper), _) => {
+                self.a = self.a.swap(-2, -1);
+                return self.launch_as(launcher, &Form { a: Structure::Symmetric(Uplo::Lower), ..form.clone() });
+            }
+            (Structure::General, None) if m == 1 && n > 1 => return self.transposed().launch_as(launcher, form),
+            _ => {}
+        }
+        if let Some(size) = self.size_to_cut(launcher) {
+            return self.launch_cut(launcher, form, size);
+        }
+
+        let small = m.max(n).max(k) <= kernels::SMALL;
+        if form.a == Structure::Diagonal || k == 0 || (k == 1 && (!small || form.plus_transpose)) {
+            kernels::thin(self, launcher, form)
+        } else if form.plus_transpose && !small {
+            self.launch_with_transpose(launcher, &self.transposed_factors(), form)
+        } else if n == 1 && !small {
+            matrix_vector::launch(self, launcher, form)
+        } else if let Some(depth) = long_sum::slice_depth(m, n, k) {
+            long_sum::launch(self, launcher, form, depth)
+        } else if k > DEEPEST {
+            self.launch_cut(launcher, form, Size::K)
+        } else {
+            kernels::blocked(self, launcher, form)
+        }
+    }
+
+    pub(in crate::ops) fn sizes(&self) -> [usize; 3] {
+        [self.c.axis(-2).len, self.c.axis(-1).len, self.a.axis(-1).len]
+    }
+
+    /// One number for every problem.
+    pub(in crate::ops) fn scalar(&self, value: f64) -> View {
+        View::filled(value, self.alpha.dtype(), &self.alpha.shape())
+    }
+
+    /// Gives a kernel that ends with `finish` of `level3/product.wgsl` its operands, and runs it.
+    pub(in crate::ops) fn run(
+        self,
+        launcher: &mut Launcher,
+        kernel: Kernel,
+        form: &Form,
+        stageable: bool,
+    ) -> Result<()> {
+        let structure = match form.a {
+            Structure::General => "general",
+            Structure::Symmetric(_) => "symmetric",
+            Structure::Triangular(uplo, _) => uplo.word(),
+            Structure::Diagonal => "diagonal",
+        };
+        let written = form.triangle.map_or("all", |uplo| if form.mirrored { "mirrored" } else { uplo.word() });
+        let blends = self.beta.value() != Some(0.0);
+        let c = match written {
+            "lower" => Operand::update("c").lower(),
+            _ if blends => Operand::update("c"),
+            _ => Operand::write("c"),
+        };
+        let a = if structure == "symmetric" { Operand::read("a").lower() } else { Operand::read("a") };
+        let staged = |operand: Operand| if stageable { operand.wide().stageable() } else { operand.wide() };
+        launcher.run(
+            kernel
+                .constant("structure", structure)
+                .constant("unit", matches!(form.a, Structure::Triangular(_, Diag::Unit)))
+                .constant("written", written)
+                .constant("blends", blends)
+                .operand(staged(a), self.a)
+                .operand(staged(Operand::read("b")), self.b)
+                .operand(staged(c), self.c)
+                .operand(Operand::read("alpha"), self.alpha)
+                .operand(Operand::read("beta"), self.beta)
+                .operand(Operand::read("active"), form.active.clone()),
+        )
+    }
+
+    /// Cᵀ ← αBᵀAᵀ + βCᵀ
+    fn transposed(&self) -> Self {
+        Self { c: self.c.clone().swap(-2, -1), ..self.transposed_factors() }
+    }
+
+    fn transposed_factors(&self) -> Self {
+        Self { a: self.b.clone().swap(-2, -1), b: self.a.clone().swap(-2, -1), ..self.clone() }
+    }
+
+    fn part(&self, rows: &Range<usize>, columns: &Range<usize>, terms: &Range<usize>) -> Self {
+        let (a, b, c) = (block(&self.a, rows, terms), block(&self.b, terms, columns), block(&self.c, rows, columns));
+        Self { a, b, c, ..self.clone() }
+    }
+
+    /// The same product, added to what an earlier one left in C.
+    pub fn continued(self) -> Self {
+        Self { beta: self.scalar(1.0), ..self }
+    }
+
+    fn launch_with_transpose(&self, launcher: &mut Launcher, transpose: &Self, form: &Form) -> Result<()> {
+        let single = Form { plus_transpose: false, ..form.clone() };
+        self.clone().launch_as(launcher, &Form { mirrored: false, ..single.clone() })?;
+        transpose.clone().continued().launch_as(launcher, &single)
+    }
+
+    /// The size to halve, if a problem is past a binding or the grid.
+    fn size_to_cut(&self, launcher: &Launcher) -> Option<Size> {
+        let [m, n, _] = self.sizes();
         let sizes = [(&self.a, [Size::M, Size::K]), (&self.b, [Size::K, Size::N]), (&self.c, [Size::M, Size::N])];
         let too_long = sizes.iter().find_map(|(view, sizes)| {
             launcher.axis_to_cut(view, &view.axes[self.alpha.axes.len()..]).map(|axis| sizes[axis])
         });
-        if let Some(size) = too_long.or((k > DEEPEST).then_some(Size::K)) {
-            return self.halves(size).into_iter().try_for_each(|half| half.launch(launcher));
-        }
-        let largest = m.max(n).max(k);
-        let small = launcher.hints.tile.map_or(largest <= SMALL, |tile| tile == 0 && largest <= 2 * SMALL);
-        let kernel = if small { self.small_kernel(m, n, k) } else { self.tiled_kernel(launcher, m, n, k)? };
-        let staged = |operand: Operand| if small { operand.wide().stageable() } else { operand.wide() };
-        let c = if self.beta.value() == Some(0.0) { Operand::write("c") } else { Operand::update("c") };
-        launcher.run(
-            kernel
-                .operand(staged(Operand::read("a")), self.a)
-                .operand(staged(Operand::read("b")), self.b)
-                .operand(staged(c), self.c)
-                .operand(Operand::read("alpha"), self.alpha)
-                .operand(Operand::read("beta"), self.beta),
-        )
+        let tiles = m.div_ceil(kernels::SMALLEST_TILE) * n.div_ceil(kernels::SMALLEST_TILE);
+        too_long.or((tiles > launcher.most_workgroups()).then_some(if m > n { Size::M } else { Size::N }))
     }
 
-    fn halves(&self, size: Size) -> [Self; 2] {
-        let len = match size {
-            Size::M => self.c.axis(-2).len,
-            Size::N => self.c.axis(-1).len,
-            Size::K => self.a.axis(-1).len,
-        };
-        [0..len.next_power_of_two() / 2, len.next_power_of_two() / 2..len].map(|half| {
-            let cut = |view: &View, axis| view.clone().slice(axis, half.clone());
-            match size {
-                Size::M => Self { a: cut(&self.a, -2), c: cut(&self.c, -2), ..self.clone() },
-                Size::N => Self { b: cut(&self.b, -1), c: cut(&self.c, -1), ..self.clone() },
-                Size::K => {
-                    let one = View::filled(1.0, self.beta.dtype(), &self.beta.shape());
-                    let beta = if half.start == 0 { self.beta.clone() } else { one };
-                    Self { a: cut(&self.a, -1), b: cut(&self.b, -2), beta, ..self.clone() }
-                }
+    fn launch_cut(self, launcher: &mut Launcher, form: &Form, size: Size) -> Result<()> {
+        let [rows, columns, terms] = self.sizes().map(|len| 0..len);
+        match size {
+            _ if form.triangle.is_some() && (size != Size::K || form.a == Structure::Diagonal) => {
+                self.launch_cut_triangle(launcher, form)
             }
-        })
-    }
-
-    fn small_kernel(&self, m: usize, n: usize, k: usize) -> Kernel {
-        let blocks = m.div_ceil(4) * n.div_ceil(4);
-        Kernel::new("level3/gemm_small.wgsl", self.alpha.axes.len())
-            .constant("m", m)
-            .constant("n", n)
-            .constant("k", k)
-            .team(blocks)
-            .prefer(Hints { lanes: Some(blocks), ..Hints::default() })
-    }
-
-    fn tiled_kernel(&self, launcher: &Launcher, m: usize, n: usize, k: usize) -> Result<Kernel> {
-        let (limits, hints) = (launcher.gpu.limits(), launcher.hints);
-        let tiles = |tile: usize| m.div_ceil(tile) * n.div_ceil(tile);
-        let software = launcher.gpu.info().device_type == wgpu::DeviceType::Cpu;
-        // Large tiles need fewer loads, but must still give every core some work.
-        let usual_tile = match launcher.real {
-            _ if software || m.min(n) <= 32 => 32,
-            DType::F32 if m.min(n) > 64 && tiles(128) * self.alpha.count() >= 256 => 128,
-            _ => 64,
-        };
-        let tile = hints.tile.filter(|&tile| tile > 0).unwrap_or(usual_tile);
-        let block = hints.block.unwrap_or(if tile == 32 { 4 } else { 8 });
-        if ![(32, 4), (64, 4), (64, 8), (128, 8)].contains(&(tile, block)) {
-            return Err(Error::argument("tile", "and block must be 32 and 4, 64 and 4, 64 and 8, or 128 and 8"));
+            Size::M | Size::K if form.a != Structure::General => self.launch_cut_structure(launcher, form),
+            Size::M => {
+                halves(rows.end).iter().try_for_each(|half| self.part(half, &columns, &terms).launch_as(launcher, form))
+            }
+            Size::N => {
+                halves(columns.end).iter().try_for_each(|half| self.part(&rows, half, &terms).launch_as(launcher, form))
+            }
+            Size::K => {
+                let [first, second] = halves(terms.end).map(|half| self.part(&rows, &columns, &half));
+                first.launch_as(launcher, form)?;
+                second.continued().launch_as(launcher, form)
+            }
         }
-        let threads = (tile / block).pow(2);
-        // Each lane fetches one 4×4 block of a panel of A or B.
-        let depth = 8 * threads / tile;
-        let panel_bytes = 2 * depth * tile * launcher.real.size();
-        let room = limits.max_compute_workgroup_storage_size as usize;
-        Error::check_limit("bytes of workgroup memory", panel_bytes as u64, room as u64)?;
-        Ok(Kernel::new("level3/gemm_tiled.wgsl", self.alpha.axes.len())
-            .constant("tile", tile)
-            .constant("quads", block / 4)
-            .constant("depth", depth)
-            .constant("buffers", (room / panel_bytes).min(2))
-            .size("m", m)
-            .size("n", n)
-            .size("k", k)
-            .groups(tiles(tile), threads))
+    }
+
+    /// A lower triangle of C is two triangles and a rectangle.
+    fn launch_cut_triangle(self, launcher: &mut Launcher, form: &Form) -> Result<()> {
+        let [m, _, k] = self.sizes();
+        let [top, bottom] = halves(m);
+        let terms = |rows: &Range<usize>| if form.a == Structure::Diagonal { rows.clone() } else { 0..k };
+        self.part(&top, &top, &terms(&top)).launch_as(launcher, form)?;
+        self.part(&bottom, &bottom, &terms(&bottom)).launch_as(launcher, form)?;
+        let (rectangle, whole) = (self.part(&bottom, &top, &terms(&bottom)), Form { a: form.a, ..form.plain() });
+        if form.plus_transpose {
+            rectangle.launch_with_transpose(
+                launcher,
+                &self.transposed_factors().part(&bottom, &top, &(0..k)),
+                &whole,
+            )?;
+        } else {
+            rectangle.clone().launch_as(launcher, &whole)?;
+        }
+        if form.mirrored {
+            Self::copy(launcher, rectangle.c, block(&self.c, &top, &bottom).swap(-2, -1), form.active.clone())?;
+        }
+        Ok(())
+    }
+
+    /// A structured A is two like it on the diagonal, and the rectangles beside them.
+    fn launch_cut_structure(self, launcher: &mut Launcher, form: &Form) -> Result<()> {
+        let [m, n, _] = self.sizes();
+        let ([top, bottom], columns) = (halves(m), 0..n);
+        self.part(&top, &columns, &top).launch_as(launcher, form)?;
+        self.part(&bottom, &columns, &bottom).launch_as(launcher, form)?;
+        let (below, above) = (self.part(&bottom, &columns, &top), self.part(&top, &columns, &bottom));
+        let rectangles = match form.a {
+            Structure::Symmetric(_) => vec![Self { a: below.a.clone().swap(-2, -1), ..above }, below],
+            Structure::Triangular(Uplo::Lower, _) => vec![below],
+            Structure::Triangular(Uplo::Upper, _) => vec![above],
+            Structure::General | Structure::Diagonal => Vec::new(),
+        };
+        rectangles.into_iter().try_for_each(|rectangle| rectangle.continued().launch_as(launcher, &form.plain()))
     }
 }
