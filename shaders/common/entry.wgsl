@@ -13,6 +13,16 @@
 {% endif %}
 {% endmacro %}
 
+{# Empties the stage of an operand that is written in parts. Every lane must reach it. #}
+{% macro next_part(o) %}
+{% if o.stage %}
+    workgroupBarrier();
+{{ copy_stage(o, "out") }}
+    workgroupBarrier();
+    {{ o.name }}_part++;
+{% endif %}
+{% endmacro %}
+
 {% macro main() %}
 {% set staged = operands|items|map("last")|selectattr("stage")|list %}
 {% set masked = "active" in operands %}

@@ -53,6 +53,9 @@
     {% set result = "returned." ~ v.output if results|length > 1 else "returned" %}
     {% set width = operands[v.name].width %}
     {% for at in range(0, v.order|length, width) %}
+    {% if at > 0 and at % (v.order|length // operands[v.name].parts) == 0 %}
+{{ entry.next_part(operands[v.name]) }}
+    {% endif %}
     {{ v.name }}_store({{ indices(v.stored, at) }}{% for e in range(width) %}{{ result }}{{ subscripts(v.shape, v.order[at + e], v.is_matrix) }}, {% endfor %});
     {% endfor %}
 {% endfor %}

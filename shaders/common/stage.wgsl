@@ -1,9 +1,12 @@
 {# Operand `o` in workgroup memory. All threads copy it together, `item` by `item`, in the order of its addresses. #}
 {% set per_problem = o.stage.lines * o.stage.runs %}
 var<workgroup> {{ name }}_stage: array<{{ entry }}, {{ plan.teams * o.stage.pitch }}>;
+{% if o.parts > 1 %}
+var<private> {{ name }}_part: u32;
+{% endif %}
 
 fn {{ name }}_staged_at(team: u32, line: u32, run: u32) -> u32 {
-    return team * {{ o.stage.pitch }}u + line * {{ o.stage.line_pitch }}u + run;
+    return team * {{ o.stage.pitch }}u + line * {{ o.stage.line_pitch }}u + run {{ "%% %du"|format(o.stage.runs) if o.parts > 1 else "" }};
 }
 
 // Where an item lies in the buffer and in the stage. One that is not needed names a needed place in the buffer.
@@ -19,6 +22,8 @@ fn {{ name }}_item(item: u32) -> vec2<u32> {
 {% endif %}
 {% if o.stage.packed and not skips %}
     let in_buffer = params.{{ name }}_offset + first_problem * {{ per_problem }}u + within;
+{% elif o.parts > 1 %}
+    let in_buffer = {{ name }}_at(first_problem + owner, ({{ name }}_part * {{ o.stage.runs }}u + run) * {{ o.width }}u);
 {% elif o.rank == 1 %}
     let in_buffer = {{ name }}_at(first_problem + owner, run * {{ o.width }}u);
 {% elif o.stage.along == 1 %}

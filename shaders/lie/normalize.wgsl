@@ -11,7 +11,8 @@ fn quat_normalize(q: vec4<real>, canonical: bool) -> Normalized {
     let largest = with_high_bits(0.0, max(max(bits.x, bits.y), max(bits.z, bits.w)));
     if !is_positive_normal(largest) { return Normalized(q, 1); }
     let scaled = select(q, quat_canonical(q), canonical) * unit_scale(largest);
-    return Normalized(quat_renormalize(vec4(as_rounded(scaled.x), as_rounded(scaled.y), as_rounded(scaled.z), as_rounded(scaled.w))), 0);
+    let rounded = vec4(as_rounded(scaled.x), as_rounded(scaled.y), as_rounded(scaled.z), as_rounded(scaled.w));
+    return Normalized(quat_renormalize(rounded), 0);
 }
 
 struct Basis {

@@ -26,9 +26,14 @@ fn inverse_exp_weights(phi: vec3<real>) -> Weights {
     );
 }
 
+// s·v. Along a coordinate axis an fma becomes a plain sum, and no compiler may then fuse this product into it.
+fn rounded_product(s: real, v: vec3<real>) -> vec3<real> {
+    return vec3(as_rounded(s * v.x), as_rounded(s * v.y), as_rounded(s * v.z));
+}
+
 // m + scale·(uvᵀ + vuᵀ)
 fn add_symmetric(m: mat3x3<real>, scale: real, u: vec3<real>, v: vec3<real>) -> mat3x3<real> {
-    let w = scale * u;
+    let w = rounded_product(scale, u);
     return mat3x3<real>(
         scale_add(w.x, v, scale_add(v.x, w, m[0])),
         scale_add(w.y, v, scale_add(v.y, w, m[1])),
@@ -39,7 +44,11 @@ fn add_symmetric(m: mat3x3<real>, scale: real, u: vec3<real>, v: vec3<real>) -> 
 // m + the derivative of weighted_matrix(f, phi) along u, with f held still.
 fn add_turn(m: mat3x3<real>, f: vec3<real>, phi: vec3<real>, u: vec3<real>) -> mat3x3<real> {
     let across = skew(u);
-    let turned = mat3x3<real>(scale_add(f.y, across[0], m[0]), scale_add(f.y, across[1], m[1]), scale_add(f.y, across[2], m[2]));
+    let turned = mat3x3<real>(
+        scale_add(f.y, across[0], m[0]),
+        scale_add(f.y, across[1], m[1]),
+        scale_add(f.y, across[2], m[2]),
+    );
     return add_symmetric(turned, f.z, phi, u);
 }
 
@@ -51,7 +60,8 @@ fn weighted_second_derivative(f: Weights, phi: vec3<real>, u: vec3<real>, v: vec
     let along_u = dot3(phi, u);
     let along_v = dot3(phi, v);
     let reweighted = weighted_matrix(scale_add(along_u * along_v, f.curvature, dot3(u, v) * f.slope), phi);
-    return add_symmetric(add_turn(reweighted, f.slope, phi, scale_add(along_u, v, along_v * u)), f.value.z, u, v);
+    let mixed = scale_add(along_u, v, rounded_product(along_v, u));
+    return add_symmetric(add_turn(reweighted, f.slope, phi, mixed), f.value.z, u, v);
 }
 
 // [diagonal, corner; 0, diagonal], by rows.

@@ -37,11 +37,10 @@ fn angle_terms(squared: real) -> AngleTerms {
     let inverse = divide(1.0, Divisor(squared, angle.inverse * angle.inverse));
     // Half angles keep the digits of b near a whole turn.
     let half = precise_sin_cos(0.5 * angle.value);
-    let versine = as_rounded(2.0 * half.x * half.x);
-    let cosine = 1.0 - versine;
-    let a = as_rounded(divide(2.0 * half.x * half.y, angle));
-    let value = vec3(a, as_rounded(versine * inverse), as_rounded(fma(-a, inverse, inverse)));
+    let cosine = fma(-2.0 * half.x, half.x, 1.0);
+    let a = divide(2.0 * half.x * half.y, angle);
+    let value = vec3(a, 2.0 * half.x * half.x * inverse, fma(-a, inverse, inverse));
     let slope = fma(-vec3<real>(1.0, 2.0, 3.0), value, vec3(cosine, value.xy)) * inverse;
-    let curvature = fma(-vec3<real>(3.0, 4.0, 5.0), slope, vec3(-a, as_rounded(slope.x), as_rounded(slope.y))) * inverse;
+    let curvature = fma(-vec3<real>(3.0, 4.0, 5.0), slope, vec3(-a, slope.xy)) * inverse;
     return AngleTerms(cosine, value, slope, curvature);
 }

@@ -18,11 +18,12 @@ pub(crate) struct Operand {
     #[serde(skip)]
     pub(super) stageable: bool,
     lower: bool,
+    parts: usize,
 }
 
 impl Operand {
     pub const fn read(name: &'static str) -> Self {
-        Self { name, reads: true, writes: false, wide_axes: 0, stageable: false, lower: false }
+        Self { name, reads: true, writes: false, wide_axes: 0, stageable: false, lower: false, parts: 1 }
     }
 
     /// An operand that is read, or that may be written only in part.
@@ -49,6 +50,12 @@ impl Operand {
     /// Its shape then becomes a constant of the pipeline.
     pub const fn stageable(self) -> Self {
         Self { stageable: true, ..self }
+    }
+
+    /// For a long vector that is only written, and in order: the stage holds one of its equal `parts` at a time, and the
+    /// shader calls `entry.next_part` between them.
+    pub const fn in_parts(self, parts: usize) -> Self {
+        Self { parts, ..self }
     }
 
     /// Only the lower triangle matters, so staging skips the rest.
@@ -115,11 +122,12 @@ impl Access {
         let line = core[along];
         let across = if self.rank == 2 { core[1 - along] } else { Axis { len: 1, stride: 0 } };
         let steps_by = |axis: &Axis, stride: usize| axis.len == 1 || axis.stride == stride as isize;
-        let packed = steps_by(&line, 1)
+        let packed = self.operand.parts == 1
+            && steps_by(&line, 1)
             && steps_by(&across, line.len)
             && batch.len() <= 1
             && batch.iter().all(|axis| steps_by(axis, across.len * line.len));
-        let (lines, runs) = (across.len, line.len / self.width);
+        let (lines, runs) = (across.len, line.len / self.width / self.operand.parts);
         let line_pitch = runs | 1;
         let pitch = (lines * line_pitch) | 1;
         Some(Stage { along, lines, runs, line_pitch, pitch, packed, bytes: pitch * self.width * self.scalar.size() })

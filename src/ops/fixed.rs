@@ -14,6 +14,9 @@ use serde::Serialize;
 /// The option of every op that has a parameter with a quaternion in it.
 pub(super) const QUAT_ORDER: Param = Param::flag("quat_order", QuatOrder::CHOICES).storage_only();
 
+/// A long result passes through workgroup memory this many elements at a time, which fill whole cache sectors.
+const PART: usize = 24;
+
 impl Op {
     /// As [`Op::usual`], for the function of the op's name in `library`. The function's own file comes last.
     pub(super) const fn fixed(family: Family, library: &'static [&'static str]) -> Self {
@@ -63,6 +66,7 @@ fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (call, batch_rank) = (&checked.call, checked.batch.len());
     let kernel = Kernel::new("common/fixed.wgsl", batch_rank);
     let mut kernel = checked.sizes.iter().fold(kernel, |kernel, (name, len)| kernel.constant(name, len));
+    let is_masked = call.get(ACTIVE.name).is_some();
     let (mut values, mut arguments) = (Vec::new(), Vec::new());
     for param in call.op.params.iter().filter(|param| !param.is_storage_only && param.name != ACTIVE.name) {
         match (param.kind, call.get(param.name)) {
@@ -82,7 +86,7 @@ fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
                     value.stored = view.shape().split_off(batch_rank);
                     value.is_loaded = value.is_argument && !call.skips(param);
                     if value.is_loaded || param.is_written() {
-                        kernel = kernel.operand(operand(param, &value, &view), view);
+                        kernel = kernel.operand(operand(param, &value, &view, is_masked), view);
                     }
                 }
                 arguments.extend(value.is_argument.then_some(Argument::Value(param.name)));
@@ -137,7 +141,7 @@ fn as_stored(view: View, shape: &[usize]) -> View {
     view
 }
 
-fn operand(param: &Param, value: &Passed, view: &View) -> Operand {
+fn operand(param: &Param, value: &Passed, view: &View, is_masked: bool) -> Operand {
     let operand = match (param.is_written(), value.is_loaded) {
         (false, _) => Operand::read(param.name),
         (true, true) => Operand::update(param.name),
@@ -148,5 +152,7 @@ fn operand(param: &Param, value: &Passed, view: &View) -> Operand {
     let is_one_access = count.is_power_of_two() && count * value.scalar.size() <= VECTOR_BYTES;
     let batch = &view.axes[..view.axes.len() - value.stored.len()];
     let is_shared = batch.iter().any(|axis| axis.len > 1) && batch.iter().all(|axis| axis.reach() == 0);
-    if is_one_access || is_shared { operand } else { operand.stageable() }
+    let is_streamed = !value.is_loaded && !is_masked && value.stored.len() == 1;
+    let parts = if is_streamed && count > 2 * PART && count.is_multiple_of(PART) { count / PART } else { 1 };
+    if is_one_access || is_shared { operand } else { operand.stageable().in_parts(parts) }
 }
