@@ -15,7 +15,9 @@ HERE = Path(__file__).parent
 def write(family: str) -> None:
     """A case is a call with `label` and `expect`, and may hold NumPy values. With no `dtype`, it is written in both."""
     lines = [
-        json.dumps(case | {"dtype": dtype}, default=lambda array: array.tolist(), separators=(",", ":"), allow_nan=False)
+        json.dumps(
+            case | {"dtype": dtype}, default=lambda array: array.tolist(), separators=(",", ":"), allow_nan=False
+        )
         for case in importlib.import_module(f"families.{family}").cases()
         for dtype in ([case["dtype"]] if "dtype" in case else ["f32", "f64"])
     ]

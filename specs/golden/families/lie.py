@@ -106,7 +106,9 @@ def from_pinocchio() -> Iterator[Case]:
     yield case(source, "se3_exp", [rho, phi], exp)
     yield case(source, "se3_log", [exp], split(each(lambda q: pin.difference(model, neutral[0], q), exp)))
     yield case(source, "se3_retract", [base, rho, phi], moved)
-    yield case(source, "se3_difference", [base, moved], split(each(lambda a, b: pin.difference(model, a, b), base, moved)))
+    yield case(
+        source, "se3_difference", [base, moved], split(each(lambda a, b: pin.difference(model, a, b), base, moved))
+    )
     in_q, in_v = each(lambda q, v: pin.dIntegrate(model, q, v), base, step).swapaxes(0, 1)
     yield from jacobian_cases(source, rho, phi, in_q, in_v, each(pin.Jlog3, each(pin.exp3, phi)))
 

@@ -13,7 +13,7 @@ ops! {
     ///
     /// The ends are π as the precision rounds it, and an angle between them comes back unchanged. Infinity gives NaN.
     angle_wrap(x: &Tensor<T> = real("x"), result: &Tensor<T> = REAL_RESULT.may_be(&["x"])) -> AngleWrap {}
-    Op { flops: |_| 10, ..Op::fixed(Lie, ANGLE) };
+    Op { flops: |_| 10, ..Op::elementwise(Lie, ANGLE) };
 
     /// The shortest turn from b to a: angle_wrap(a − b)
     angle_diff(
@@ -21,7 +21,7 @@ ops! {
         b: &Tensor<T> = real("b"),
         result: &Tensor<T> = REAL_RESULT.may_be(&["a", "b"]),
     ) -> AngleDiff {}
-    Op { flops: |_| 11, ..Op::fixed(Lie, ANGLE) };
+    Op { flops: |_| 11, ..Op::elementwise(Lie, ANGLE) };
 
     /// The angle at the share t of the shortest turn from a to b: angle_wrap(a + t·angle_diff(b, a))
     angle_lerp(
@@ -30,11 +30,11 @@ ops! {
         t: impl Scalar<T> = Param::new("t", Kind::Scalar(None)),
         result: &Tensor<T> = REAL_RESULT.may_be(&["a", "b"]),
     ) -> AngleLerp {}
-    Op { flops: |_| 23, ..Op::fixed(Lie, ANGLE) };
+    Op { flops: |_| 23, ..Op::elementwise(Lie, ANGLE) };
 
     /// x clamped to [−1, 1], as before an arc cosine
     ///
     /// NaN stays NaN.
     clamp_unit(x: &Tensor<T> = real("x"), result: &Tensor<T> = REAL_RESULT.may_be(&["x"])) -> ClampUnit {}
-    Op { flops: |_| 2, ..Op::fixed(Lie, ANGLE) };
+    Op { flops: |_| 2, ..Op::elementwise(Lie, ANGLE) };
 }
