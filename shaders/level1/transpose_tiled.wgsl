@@ -15,7 +15,7 @@ fn in_tile(at: vec2<u32>) -> u32 { return at.x * {{ tile }}u + (at.x ^ at.y); }
 {% call entry.main() %}
     let size = vec2(params.rows, params.columns);
     let across = (params.columns + {{ tile - 1 }}u) / {{ tile }}u;
-    let corner = vec2(index % params.groups / across, index % params.groups % across) * {{ tile }}u;
+    let corner = vec2(group / across, group % across) * {{ tile }}u;
 {% if is_one_block %}
     if corner.x > corner.y { return; }
 {% endif %}

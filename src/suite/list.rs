@@ -3,7 +3,7 @@
 use super::{
     Case, Context, Miss, Profile, calls,
     execute::{differentiated, judged},
-    specs, structural, typed,
+    long_sums, specs, structural, typed,
 };
 use crate::oracle::{self, Filler, Filter, Setup, Trial};
 use crate::receipt::Shard;
@@ -17,6 +17,7 @@ pub fn built_in(library: &Library) -> Result<Vec<Case>, String> {
     let mut cases: Vec<Case> = registry::all()
         .flat_map(|op| op_cases(op).into_iter().chain(specs::cases(library, op)))
         .chain(typed::cases())
+        .chain(long_sums::cases())
         .chain(calls::built_in()?)
         .collect();
     // Grids may meet. Quick ones are listed first, so a case that both have stays quick.

@@ -4,6 +4,7 @@ mod calls;
 mod devices;
 mod execute;
 mod list;
+mod long_sums;
 mod report;
 mod runner;
 mod specs;

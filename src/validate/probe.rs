@@ -25,7 +25,7 @@ impl Routine {
                 (Some(Input::Literal(value)), _) => Some(Given::Json(value.clone())),
                 (Some(Input::Scenario(_)), None) => return Err(format!("{name} is no array, so it has no scenarios")),
                 (None, None) => self.baseline.get(&argument.name).cloned().map(Given::Json),
-                (None, Some(param)) if argument.is_spare() && !(param.is_optional && spec.baseline.is_some()) => None,
+                (None, Some(param)) if argument.is_spare() && !self.needs_spare(param, spec, name) => None,
                 (_, Some(param)) => {
                     let mut shape = self.least_shape(argument, param, &self.baseline)?;
                     let scenario = if let Some(&Input::Scenario(scenario)) = input { Some(scenario) } else { None };
@@ -42,6 +42,17 @@ impl Routine {
         }
         let set = |mut request: Request, (name, given): (&String, Given)| request.set(name, given).map(|()| request);
         Ok(Request::new(self.op.name).and_then(|request| args.into_iter().try_fold(request, set)))
+    }
+
+    /// An array that could be left out is given if it is an option with a baseline, or if `name` says where it lies.
+    fn needs_spare(&self, param: &Param, spec: &Spec, name: &str) -> bool {
+        let places_it = |(argument, _): &(Argument, Spec)| match argument.role {
+            Role::Blas(BlasRole::Step(of) | BlasRole::Offset(of) | BlasRole::BatchStride(of)) => {
+                argument.name == name && of.name == param.name
+            }
+            _ => false,
+        };
+        (param.is_optional && spec.baseline.is_some()) || self.arguments.iter().any(places_it)
     }
 
     /// Fits a baseline array to the scalar `name` having `input`, unless its spec says that it does not depend on that.

@@ -95,7 +95,7 @@ pub(super) fn arrange(host: &mut HostCall, args: &Args) -> Result<()> {
                 let array = place(host, param, buffer, &shapes, args)?;
                 host.call.set(param.name, Arg::Array(array));
             }
-            None if param.is_required() && host.only_writes(param) && param.step.is_none() => {
+            None if param.is_required() && host.only_writes(param) && !is_placed(param, args)? => {
                 host.supply(param, &shapes)?
             }
             _ => {}
@@ -103,6 +103,13 @@ pub(super) fn arrange(host: &mut HostCall, args: &Args) -> Result<()> {
     }
     host.call.check_kinds()?;
     host.call.shapes().map(drop)
+}
+
+/// Whether the arguments say how an array lies in a buffer, which the call must then give.
+fn is_placed(param: &Param, args: &Args) -> Result<bool> {
+    let names = [param.step.unwrap_or_default(), &format!("offset{}", param.name), &format!("stride{}", param.name)];
+    let by_columns = param.step.is_some() && param.rank() == 2 && layout(args)? != Layout::RowMajor.word();
+    Ok(by_columns || names.iter().any(|name| args.contains_key(*name)))
 }
 
 fn sizes(host: &HostCall, args: &Args) -> Result<Sizes> {

@@ -1,6 +1,6 @@
 //! Oracles for reductions and prefix sums.
 
-use super::{LENGTHS, LONG, PAST_A_BINDING, SCALES, draw_kind, exactly, larger, smaller};
+use super::{LENGTHS, LONG, PAST_A_BINDING, SCALES, draw_kind, larger, smaller};
 use crate::oracle::problem::map;
 use crate::oracle::{BLAS, Class, Draw, Judge, LONG_VECTOR, Oracle};
 use faer::Mat;
@@ -9,8 +9,6 @@ use rand::RngExt;
 
 const SOME_LENGTHS: &str = "n=1,2,5,33,129,1024,1025,5000 storage=packed,reversed";
 const THREE_LEVELS: &str = "n=1100001 batch=1";
-/// A running f32 sum of these stalls at 2²⁴.
-const STALLING: &str = "n=67108864 batch=1 inputs=positive";
 
 const fn reduction(op: &'static str, judge: fn(&mut Judge)) -> Oracle {
     Oracle {
@@ -51,7 +49,7 @@ pub const ORACLES: &[Oracle] = &[
     selection("reduce_max", |judge| folded(judge, f64::NEG_INFINITY, larger)),
     Oracle {
         quick: &["n=0,1,3,64,1030", "n=20001 batch=1 device=cramped inputs=positive"],
-        full: &[LENGTHS, LONG, PAST_A_BINDING, SCALES, "n=1024,100000,4194305 batch=2 inputs=positive", STALLING],
+        full: &[LENGTHS, LONG, PAST_A_BINDING, SCALES, "n=1024,100000,4194305 batch=2 inputs=positive"],
         structural: &["n=45", "n=5,13,200"],
         bench: &[LONG_VECTOR, "n/batch=3/16777216,100/524288"],
         ..reduction("dot", |judge| summed(judge, &paired(judge, |x, y| x * y)))
@@ -72,10 +70,7 @@ pub const ORACLES: &[Oracle] = &[
         shape: draw_magnitudes,
         ..reduction("nrm2", nrm2)
     },
-    Oracle {
-        full: &[SOME_LENGTHS, PAST_A_BINDING, SCALES, STALLING],
-        ..reduction("asum", |judge| summed(judge, &map(&judge.inputs["x"], f64::abs)))
-    },
+    reduction("asum", |judge| summed(judge, &map(&judge.inputs["x"], f64::abs))),
     reduction("nrm1_diff", |judge| summed(judge, &paired(judge, |x, y| (x - y).abs()))),
     selection("infnorm", |judge| folded(judge, 0.0, |most, x| larger(most, x.abs()))),
     selection("iamax", |judge| {
@@ -92,14 +87,14 @@ fn paired(judge: &Judge, term: fn(f64, f64) -> f64) -> Mat<f64> {
     Mat::from_fn(x.nrows(), 1, |i, _| term(x[(i, 0)], y[(i, 0)]))
 }
 
-/// faer sums pairwise, so the reference is as good in f64 as the result must be. The threshold is below log₂ n at 2²⁶.
+/// faer sums pairwise, so the reference is as good in f64 as the result must be.
 fn summed(judge: &mut Judge, terms: &Mat<f64>) {
     judge.scalar("result", terms.sum(), terms.norm_l1());
 }
 
 fn folded(judge: &mut Judge, start: f64, combine: fn(f64, f64) -> f64) {
     let expected = judge.inputs["x"].col(0).iter().copied().fold(start, combine);
-    exactly(judge, "result", [], |[]| expected);
+    judge.scalar("result", expected, 0.0);
 }
 
 /// `far` vectors are at 10^±25 in f32 and 10^±200 in f64, `anywhere` ones at any scale, and `subnormal` ones just below the

@@ -1,6 +1,7 @@
 //! Oracles for scaled sums, copies and plane rotations.
 
 use super::{LENGTHS, LONG, PAST_A_BINDING, SCALES, exactly, larger, on_vectors, smaller, sum_of};
+use crate::oracle::problem::map;
 use crate::oracle::{BLAS, Class, Draw, Judge, LONG_VECTOR, Oracle};
 use faer::{Mat, mat};
 use rand::{RngExt, seq::IndexedRandom};
@@ -64,6 +65,8 @@ pub const ORACLES: &[Oracle] = &[
         ..on_vectors("clip", |judge| exactly(judge, "x", ["x", "l", "u"], |[x, l, u]| smaller(larger(x, l), u)))
     },
     Oracle {
+        classes: &[Class::A, Class::C],
+        reference: "SciPy's BLAS, and its formula in f64",
         quick: &["n=0,64", "n=64 c=0.6 s=-0.8"],
         bench: &["n=67108864 batch=1 c=0.6 s=0.8"],
         ..on_vectors("rot", |judge| {
@@ -72,7 +75,7 @@ pub const ORACLES: &[Oracle] = &[
         })
     },
     Oracle {
-        reference: "the platform's hypot",
+        reference: "SciPy's BLAS, and the platform's hypot",
         classes: &[Class::A],
         quick: &["batch=1", "batch=1001 inputs=random,degenerate,wide"],
         full: &["scale=1e-3,1e3,mixed,huge,tiny"],
@@ -82,13 +85,15 @@ pub const ORACLES: &[Oracle] = &[
         ..Oracle::new("rotg", BLAS, rotg)
     },
     Oracle {
+        classes: &[Class::A, Class::C],
+        reference: "SciPy's BLAS, and its formula in f64",
         shape: |draw| draw.problem["param"][(0, 0)] = draw.rng.random_range(-2..=1).into(),
         full: &["n=1,3,1030 storage=packed,reversed", "n=20001 batch=3 device=cramped"],
         ..on_vectors("rotm", |judge| rotated(judge, &matrix_of(&judge.inputs["param"])))
     },
     Oracle {
-        classes: &[Class::B],
-        reference: "H zeroes y1 and keeps the weighted norm",
+        classes: &[Class::A, Class::B],
+        reference: "SciPy's BLAS; H zeroes y1 and keeps the weighted norm",
         quick: &["batch=1", "batch=1001 inputs=random,degenerate,wide"],
         full: &["scale=1e-3,1e3,mixed"],
         structural: &["batch=53"],
@@ -155,7 +160,7 @@ fn rotmg(judge: &mut Judge) {
         return judge.same("(d1, d2, x1)", &found, &Mat::zeros(1, 3));
     }
     let diagonal = |first: f64, second: f64| mat![[first, 0.0], [0.0, second]];
-    let size = crate::oracle::problem::map(&h, f64::abs);
+    let size = map(&h, f64::abs);
     let bound = &size * mat![[x1.abs()], [y1.abs()]];
     judge.close("H·(x1, y1)", &(&h * mat![[x1], [y1]]), &mat![[x], [0.0]], |i, j| bound[(i, j)]);
     let bound = size.transpose() * diagonal(e1.abs(), e2.abs()) * &size;
