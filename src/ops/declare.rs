@@ -20,6 +20,8 @@ pub enum Family {
     Level2,
     /// Matrix-matrix products.
     Level3,
+    /// Products of small matrices that lists of indices pick from pools.
+    Indexed,
     /// Factorizations and solves.
     Factor,
     /// Eigenvalues and singular values.

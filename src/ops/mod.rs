@@ -16,6 +16,7 @@ mod eigen;
 mod elementary;
 mod factor;
 mod geometry;
+mod indexed;
 mod level1;
 mod level2;
 mod level3;
@@ -31,6 +32,7 @@ pub mod typed {
     pub use super::elementary::*;
     pub use super::factor::*;
     pub use super::geometry::*;
+    pub use super::indexed::*;
     pub use super::level1::{elementwise::*, matrices::*, reductions::*, vectors::*};
     pub use super::level2::*;
     pub use super::level3::*;
@@ -54,6 +56,7 @@ pub mod registry {
             super::elementary::OPS,
             super::level2::OPS,
             super::level3::OPS,
+            super::indexed::OPS,
             super::factor::OPS,
             super::eigen::OPS,
             super::lie::quaternion::OPS,

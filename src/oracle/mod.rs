@@ -12,6 +12,7 @@ mod trial;
 mod eigen;
 mod elementary;
 mod factor;
+mod indexed;
 mod level1;
 mod level2;
 mod level3;
@@ -79,6 +80,8 @@ pub struct Oracle {
     shape: fn(&mut Draw),
     /// Makes a problem one that the op must flag although it is finite.
     pub make_singular: Option<fn(&mut Problem)>,
+    /// Whether input that is not finite must set `info`, if the op has it. An op that only moves data need not.
+    pub flags_non_finite: bool,
     judge: fn(&mut Judge),
     pub derivative: Option<Derivative>,
 }
@@ -96,6 +99,7 @@ impl Oracle {
             bench: &[],
             shape: |_| (),
             make_singular: None,
+            flags_non_finite: true,
             judge,
             derivative: None,
         }
@@ -111,6 +115,7 @@ pub fn find(op: &str) -> Option<&'static Oracle> {
         elementary::ORACLES,
         level2::ORACLES,
         level3::ORACLES,
+        indexed::ORACLES,
         factor::ORACLES,
         eigen::ORACLES,
         lie::quaternion::ORACLES,

@@ -95,12 +95,14 @@ fn among(context: &Context, trial: &Trial, storage: &Setup, filler: Filler) -> V
 fn isolation(context: &Context, trial: &Trial, _: &Setup) -> Verdict {
     let usual = outputs(context, trial)?;
     let last = usual.len() - 1;
+    let must_flag = oracle::find(trial.call.op.name).is_some_and(|oracle| oracle.flags_non_finite);
     let victims = [0, last / 3, last / 2 + 1, last];
     let check = |fault: &str, spoil: &mut dyn FnMut(&mut Problem) -> bool| {
         let mut spoiled = trial.clone();
         let hit: Vec<usize> = victims.into_iter().filter(|&index| spoil(&mut spoiled.problems[index])).collect();
         let got = outputs(context, &spoiled)?;
-        if let Some(index) = hit.iter().find(|&&index| got[index].get("info").is_some_and(|info| info[(0, 0)] == 0.0)) {
+        let unflagged = |&&index: &&usize| got[index].get("info").is_some_and(|info| info[(0, 0)] == 0.0);
+        if let Some(index) = hit.iter().find(unflagged).filter(|_| must_flag) {
             return Err(Miss::Failed(format!("problem {index} has {fault}, but its info is 0")));
         }
         require_same(&got, &usual, (0..=last).filter(|index| !hit.contains(index)))

@@ -5,8 +5,8 @@ mod long_sum;
 mod product;
 mod triangular;
 
-pub(in crate::ops) use product::{Form, Product, Structure};
-pub(in crate::ops) use triangular::Triangular;
+pub(in crate::ops) use product::{Form, Product, Structure, halves};
+pub(in crate::ops) use triangular::{Triangular, clear_info};
 
 use super::checked::Checked;
 use super::declare::{Family::Level3, Op};
@@ -19,8 +19,8 @@ use crate::{Diag, Result, Scalar, Side, Tensor, Trans, Uplo};
 pub(super) const TRANS: Param = Param::flag("trans", Trans::CHOICES);
 pub(super) const UPLO: Param = Param::flag("uplo", Uplo::CHOICES);
 pub(super) const DIAG: Param = Param::flag("diag", Diag::CHOICES);
-const TRANS_A: Param = Param::flag("transA", Trans::CHOICES).spec("trans");
-const TRANS_B: Param = Param::flag("transB", Trans::CHOICES).spec("trans");
+pub(super) const TRANS_A: Param = Param::flag("transA", Trans::CHOICES).spec("trans");
+pub(super) const TRANS_B: Param = Param::flag("transB", Trans::CHOICES).spec("trans");
 const SIDE: Param = Param::flag("side", Side::CHOICES);
 const MIRROR: Param = Param::boolean("mirror", false);
 

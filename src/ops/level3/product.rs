@@ -54,7 +54,7 @@ enum Size {
 }
 
 /// Two parts of `0..len`. The first is a power of two, so both stay aligned.
-pub(super) fn halves(len: usize) -> [Range<usize>; 2] {
+pub(in crate::ops) fn halves(len: usize) -> [Range<usize>; 2] {
     let middle = len.next_power_of_two() / 2;
     [0..middle, middle..len]
 }
