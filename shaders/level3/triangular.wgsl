@@ -20,7 +20,7 @@ struct Pivot {
 fn pivot_of(row: u32) -> Pivot {
     let entry = a_get(row, row);
     if !is_positive_normal(abs(entry)) { fault = min(fault, params.first_row + row + 1u); }
-    let scale = select(real(1.0), real(0.25), abs(entry) > 4.0);
+    let scale = select(real(1.0), real(0.125), abs(entry) > 8.0);
     return Pivot(Divisor(entry * scale, 1.0 / (entry * scale)), scale);
 }
 

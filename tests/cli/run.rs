@@ -36,6 +36,7 @@ fn bad_input_is_refused_as_such_even_with_no_adapter() {
         ("posv [[4,2],[2,10]] [1,2,3]", "B has shape (3,), but its last axes must be (n,) with n = 2"),
         ("potrf f4.npy", "A has shape (2, 3, 4)"),
         ("potrf [[4,1],[2,10]]", "A is not symmetric"),
+        ("trsv [[4,1],[0,2]] [1,2]", "A is upper triangular"),
         ("potrf [[1,2],[3]]", "A is ragged"),
         ("potrf [[1,2],[3", "is truncated"),
         ("posv [[1]]", "B is missing"),

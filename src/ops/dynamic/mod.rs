@@ -17,6 +17,7 @@ mod host_call;
 mod request;
 mod shaped_form;
 mod symmetry;
+mod triangle;
 
 pub use array::{Array, number};
 pub use blas_form::{BlasArgument, BlasRole, blas_arguments};

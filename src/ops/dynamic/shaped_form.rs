@@ -1,6 +1,6 @@
 //! Calls whose arrays carry their own shapes, as in NumPy.
 
-use super::{Array, HostBuffer, HostCall, symmetry};
+use super::{Array, HostBuffer, HostCall, symmetry, triangle};
 use crate::gpu::{Strided, Values};
 use crate::ops::param::{Param, Part};
 use crate::{Arg, Call, Error, Result, Rhs, Uplo};
@@ -19,6 +19,7 @@ pub(super) fn arrange(host: &mut HostCall, names_triangle: bool) -> Result<()> {
     let shapes = host.call.shapes()?;
     if !names_triangle {
         symmetry::check(host, &shapes.batch)?;
+        triangle::check(host)?;
     }
     if host.call.word("rhs").is_some() {
         // Spreading the arrays below must not change how the right-hand side is read.
