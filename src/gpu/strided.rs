@@ -123,6 +123,13 @@ impl<S> Strided<S> {
         self
     }
 
+    pub(crate) fn reversed(self, axis: isize) -> Self {
+        let (at, len) = (self.resolve(axis), self.axis(axis).len);
+        let mut last = self.slice(axis, len.saturating_sub(1)..len);
+        last.axes[at] = Axis { len, stride: last.axes[at].stride.wrapping_neg() };
+        last
+    }
+
     /// Turns an axis into two: groups of `inner` entries, and the entries of a group. A remainder is dropped.
     pub(crate) fn split(mut self, axis: isize, inner: usize) -> Self {
         let at = self.resolve(axis);

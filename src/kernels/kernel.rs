@@ -12,6 +12,8 @@ pub(super) enum Sharing {
     Alone,
     /// A team per problem, whose lanes hold `rows` rows between them.
     Team { rows: usize },
+    /// A team of `lanes` per problem, which talk through workgroup memory whatever the tier.
+    Workspace { lanes: usize },
     /// `groups` workgroups of `threads` lanes per problem, which arrange their own work.
     Groups { groups: usize, threads: usize },
 }
@@ -24,6 +26,7 @@ impl Sharing {
 }
 
 /// A shader and its operands, over a batch of problems.
+#[derive(Clone)]
 pub(crate) struct Kernel {
     pub(super) shader: &'static str,
     pub(super) batch_rank: usize,

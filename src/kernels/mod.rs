@@ -10,8 +10,10 @@ mod launcher;
 mod operand;
 mod plan;
 mod uniforms;
+mod workspace;
 
 pub(crate) use crate::gpu::{Hints, Tier};
 pub(crate) use kernel::Kernel;
 pub(crate) use launcher::Launcher;
 pub(crate) use operand::{Operand, VECTOR_BYTES};
+pub(crate) use workspace::Workspace;

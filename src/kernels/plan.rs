@@ -39,6 +39,7 @@ impl Plan {
         let (rows, (tier, lanes), threads) = match kernel.sharing {
             Sharing::Alone => (1, (Tier::Thread, 1), hints.threads.or(hints.lanes)),
             Sharing::Team { rows } => (rows, team(gpu, rows, hints, preferred)?, hints.threads),
+            Sharing::Workspace { lanes } => (1, (Tier::Workgroup, lanes), hints.threads),
             Sharing::Groups { threads, .. } => (1, (Tier::Workgroup, threads), Some(threads)),
         };
         let most_threads = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);

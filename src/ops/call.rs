@@ -131,6 +131,7 @@ impl<S> Call<S> {
     /// Whether a flag or a scalar of zero keeps the op from reading a parameter's array.
     pub fn skips(&self, param: &Param) -> bool {
         self.replaces(param)
+            || (param.starts_at_zero && self.word("accumulate") == Some("false"))
             || matches!(param.unread_if_zero.and_then(|scalar| self.get(scalar)), Some(Arg::Float(0.0)))
     }
 

@@ -4,7 +4,8 @@ use super::call::{Arg, Call};
 use super::param::Param;
 use super::shapes::{Sizes, spelled};
 use crate::gpu::View;
-use crate::{Error, Result};
+use crate::kernels::{Kernel, Operand};
+use crate::{Error, Result, Uplo};
 
 /// Every array and scalar here has the whole batch as its leading axes.
 pub(crate) struct Checked {
@@ -57,6 +58,23 @@ impl Checked {
     /// Each name with its view.
     pub fn named(&self, names: &[&'static str]) -> Vec<(&'static str, View)> {
         names.iter().map(|&name| (name, self.view(name))).collect()
+    }
+
+    /// A whole number, if the call has it.
+    pub fn integer(&self, name: &str) -> Option<usize> {
+        if let Some(&Arg::Integer(value)) = self.call.get(name) { Some(value) } else { None }
+    }
+
+    /// A matrix whose lower triangle is the triangle `uplo` of the operand.
+    pub fn lower(&self, name: &str) -> View {
+        self.view(name).transposed_if(self.is("uplo", Uplo::Upper))
+    }
+
+    /// A kernel over the call's batch, with its `info` and its `active` mask.
+    pub fn solver_kernel(&self, shader: &'static str) -> Kernel {
+        Kernel::new(shader, self.batch.len())
+            .operand(Operand::update("info"), self.view("info"))
+            .operand(Operand::read("active"), self.optional("active"))
     }
 
     /// Whether the flag `name` has this value.

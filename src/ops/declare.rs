@@ -26,6 +26,10 @@ pub enum Family {
     Factor,
     /// Eigenvalues and singular values.
     Eigen,
+    /// Block-tridiagonal systems and the box QP.
+    Banded,
+    /// Tensor contractions, congruences, Riccati and Gauss–Newton steps.
+    Control,
     /// Quaternions, SO(3), SE(3), pose errors and angles.
     Lie,
     /// Spatial algebra.

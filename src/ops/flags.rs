@@ -123,6 +123,22 @@ flags! {
         /// Translation along z.
         LinearZ = "5",
     }
+    /// An axis of a K×A×B tensor.
+    TensorAxis {
+        /// The first, which counts the slices. It is the default.
+        K = "K",
+        /// The rows of a slice.
+        A = "A",
+        /// The columns of a slice.
+        B = "B",
+    }
+    /// What the damping λ of a Gauss–Newton step multiplies.
+    Damping {
+        /// diag(JᵀJ), the default.
+        Diagonal = "diagonal",
+        /// I.
+        Identity = "identity",
+    }
     /// What a solver's shift ρ multiplies.
     ShiftBy {
         /// A + ρI, the default.

@@ -11,7 +11,9 @@ pub mod flags;
 mod param;
 mod shapes;
 
+mod banded;
 mod constraint;
+mod control;
 mod eigen;
 mod elementary;
 mod factor;
@@ -27,7 +29,9 @@ pub use call::{Arg, Call, Scalar};
 
 /// The typed calls of every family.
 pub mod typed {
+    pub use super::banded::*;
     pub use super::constraint::*;
+    pub use super::control::*;
     pub use super::eigen::*;
     pub use super::elementary::*;
     pub use super::factor::*;
@@ -59,6 +63,8 @@ pub mod registry {
             super::indexed::OPS,
             super::factor::OPS,
             super::eigen::OPS,
+            super::banded::OPS,
+            super::control::OPS,
             super::lie::quaternion::OPS,
             super::lie::so3::OPS,
             super::lie::se3::OPS,

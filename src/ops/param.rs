@@ -62,8 +62,8 @@ pub struct Param {
     pub kind: Kind,
     /// One problem's axes, as size names or numbers with spaces between.
     pub shape: &'static str,
-    /// A flag, a value of it, and the shape that holds in that case.
-    pub other_shape: Option<[&'static str; 3]>,
+    /// Each is a flag, a value of it, and the shape that holds in that case.
+    pub other_shapes: [Option<[&'static str; 3]>; 2],
     /// What the op does with it.
     pub access: Access,
     /// The element type, where it is not the call's precision.
@@ -80,6 +80,8 @@ pub struct Param {
     pub is_optional: bool,
     /// For an optional output, the boolean option without which dynamic calls supply it all the same.
     pub supplied_unless: Option<&'static str>,
+    /// Whether a dynamic call may leave out this updated array, which then starts as zeros.
+    pub starts_at_zero: bool,
     /// Whether it is a right-hand side, whose last axis may be left out.
     pub is_rhs: bool,
     /// Whether it is a flag that only says how arrays are stored, and so no argument of a fixed-size op's function.
@@ -102,7 +104,7 @@ impl Param {
             spec: name,
             kind,
             shape: "",
-            other_shape: None,
+            other_shapes: [None; 2],
             access: Access::Read,
             dtype: None,
             part: Part::Full,
@@ -111,6 +113,7 @@ impl Param {
             step: None,
             is_optional: false,
             supplied_unless: None,
+            starts_at_zero: false,
             is_rhs: false,
             is_storage_only: false,
             is_positive: false,
@@ -146,7 +149,7 @@ impl Param {
     }
 
     pub(super) const fn shaped_when(self, flag: &'static str, value: &'static str, shape: &'static str) -> Self {
-        Self { other_shape: Some([flag, value, shape]), ..self }
+        Self { other_shapes: [self.other_shapes[1], Some([flag, value, shape])], ..self }
     }
 
     pub(super) const fn written(self, output: &'static str) -> Self {
@@ -179,6 +182,10 @@ impl Param {
 
     pub(super) const fn supplied_unless(self, option: &'static str) -> Self {
         Self { supplied_unless: Some(option), ..self.optional() }
+    }
+
+    pub(super) const fn starts_at_zero(self) -> Self {
+        Self { starts_at_zero: true, ..self }
     }
 
     pub(super) const fn rhs(self) -> Self {

@@ -122,7 +122,7 @@ impl Shapes {
 impl<S> Call<S> {
     /// The names of one problem's axes for a parameter, under the call's flags.
     pub fn axis_names(&self, param: &Param) -> Vec<&'static str> {
-        let other = param.other_shape.filter(|[flag, value, _]| self.word(flag) == Some(value));
+        let other = param.other_shapes.into_iter().flatten().find(|[flag, value, _]| self.word(flag) == Some(value));
         other.map_or(param.shape, |[_, _, shape]| shape).split_whitespace().collect()
     }
 
@@ -177,7 +177,7 @@ impl<S> Call<S> {
             let used = match param.part {
                 Part::Full | Part::EndsInQuaternion => all,
                 Part::Rotation => 9,
-                _ => (all + shape[0]) / 2,
+                _ => (all + all / shape[shape.len() - 1].max(1)) / 2,
             };
             let reads = param.access != super::param::Access::Write && !self.skips(param);
             bytes += used * self.dtype_of(param).size() * (usize::from(reads) + usize::from(param.is_written()));

@@ -17,6 +17,24 @@ impl Draw<'_> {
         Mat::from_fn(rows, columns, |_, _| self.rng.random_range(-1.0..1.0))
     }
 
+    /// Multiplies those of the named operands that the problem has.
+    pub fn multiply(&mut self, names: &[&str], factor: f64) {
+        for &name in names {
+            if self.problem.get(name).is_some() {
+                self.problem[name] *= factor;
+            }
+        }
+    }
+
+    /// The factor that `inputs=tiny` or `inputs=huge` asks for, in an op where only some operands may take it.
+    pub fn extreme_scale(&self) -> f64 {
+        match self.trial.inputs() {
+            "tiny" => 1e3 * self.trial.near_underflow(),
+            "huge" => 1.0 / self.trial.near_underflow(),
+            _ => 1.0,
+        }
+    }
+
     pub fn orthogonal(&mut self, n: usize) -> Mat<f64> {
         self.random(n, n).qr().compute_Q()
     }

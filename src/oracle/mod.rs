@@ -9,6 +9,8 @@ mod problem;
 mod setup;
 mod trial;
 
+mod banded;
+mod control;
 mod eigen;
 mod elementary;
 mod factor;
@@ -82,6 +84,8 @@ pub struct Oracle {
     pub make_singular: Option<fn(&mut Problem)>,
     /// Whether input that is not finite must set `info`, if the op has it. An op that only moves data need not.
     pub flags_non_finite: bool,
+    /// The operands in which an infinity has a meaning, and so need not be flagged.
+    pub may_be_infinite: &'static [&'static str],
     judge: fn(&mut Judge),
     pub derivative: Option<Derivative>,
 }
@@ -100,6 +104,7 @@ impl Oracle {
             shape: |_| (),
             make_singular: None,
             flags_non_finite: true,
+            may_be_infinite: &[],
             judge,
             derivative: None,
         }
@@ -118,6 +123,8 @@ pub fn find(op: &str) -> Option<&'static Oracle> {
         indexed::ORACLES,
         factor::ORACLES,
         eigen::ORACLES,
+        banded::ORACLES,
+        control::ORACLES,
         lie::quaternion::ORACLES,
         lie::so3::ORACLES,
         lie::se3::ORACLES,

@@ -25,6 +25,22 @@ pub(super) fn map(matrix: &Mat<f64>, function: impl Fn(f64) -> f64) -> Mat<f64> 
     Mat::from_fn(matrix.nrows(), matrix.ncols(), |i, j| function(matrix[(i, j)]))
 }
 
+/// Matrix `k` of a stack of matrices with `rows` rows each.
+pub(super) fn block(stack: &Mat<f64>, k: usize, rows: usize) -> Mat<f64> {
+    stack.subrows(k * rows, rows).to_owned()
+}
+
+/// Some n×n matrices, one below the other.
+pub(super) fn stacked(blocks: impl IntoIterator<Item = Mat<f64>>, n: usize) -> Mat<f64> {
+    let blocks: Vec<_> = blocks.into_iter().collect();
+    Mat::from_fn(blocks.len() * n, n, |i, j| blocks[i / n][(i % n, j)])
+}
+
+/// The symmetric matrix with the same lower triangle.
+pub(super) fn mirrored(matrix: &Mat<f64>) -> Mat<f64> {
+    Mat::from_fn(matrix.nrows(), matrix.ncols(), |i, j| matrix[(i.max(j), i.min(j))])
+}
+
 impl Problem {
     pub fn of(operands: impl IntoIterator<Item = (&'static str, Mat<f64>)>) -> Self {
         Self(operands.into_iter().collect())

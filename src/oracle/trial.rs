@@ -69,6 +69,7 @@ impl Trial {
 
     /// Whether an entry is in the part of its matrix that the op uses.
     pub fn uses(&self, param: &Param, (i, j): (usize, usize)) -> bool {
+        let i = self.row_in_block(param, i);
         match param.part {
             Part::Full | Part::EndsInQuaternion => true,
             Part::Rotation => i < 3 && j < 3,
@@ -82,10 +83,21 @@ impl Trial {
         self.uses(param, at) || self.is("mirror", "true")
     }
 
+    /// The row of its own matrix, for a row of a stack of square ones.
+    fn row_in_block(&self, param: &Param, i: usize) -> usize {
+        let stacked = param.part != Part::Full && param.rank() == 3;
+        param.shape.rsplit(' ').next().filter(|_| stacked).map_or(i, |side| i % self.sizes[side])
+    }
+
+    /// LAPACK's "near underflow": the smallest number whose rounding errors are still normal.
+    pub fn near_underflow(&self) -> f64 {
+        self.call.dtype.normal_range().0 / self.call.dtype.epsilon()
+    }
+
     /// Whether the op may read a parameter's array in this problem.
     pub fn reads(&self, param: &Param, problem: &Problem) -> bool {
         param.access != Access::Write
-            && !self.call.replaces(param)
+            && !self.call.skips(param)
             && param.unread_if_zero.is_none_or(|scalar| problem.scalar(scalar) != 0.0)
     }
 
@@ -121,10 +133,8 @@ impl Trial {
     }
 
     fn scale(&self, matrix: &mut Mat<f64>, rng: &mut Xoshiro256PlusPlus) -> Result<(), String> {
-        // LAPACK's "near underflow": the smallest number whose rounding errors are still normal.
-        let dtype = self.call.dtype;
-        let tiny = dtype.normal_range().0 / dtype.epsilon();
-        match self.setup.get("scale") {
+        let tiny = self.near_underflow();
+        match self.setup.get("scale").filter(|_| self.call.op.position("scale").is_none()) {
             None => {}
             Some("mixed") => entries(matrix).for_each(|at| matrix[at] *= if rng.random() { 1e3 } else { 1e-3 }),
             Some("tiny") => *matrix *= 1e3 * tiny,
@@ -137,7 +147,9 @@ impl Trial {
     /// Makes a matrix the whole one that its used part stands for.
     fn fill_unused(&self, param: &Param, matrix: &mut Mat<f64>) {
         for (i, j) in entries(matrix).filter(|&at| !self.uses(param, at)) {
-            matrix[(i, j)] = if param.part == Part::Triangular { f64::from(i == j) } else { matrix[(j, i)] };
+            let row = self.row_in_block(param, i);
+            matrix[(i, j)] =
+                if param.part == Part::Triangular { f64::from(row == j) } else { matrix[(i - row + j, row)] };
         }
     }
 
@@ -172,7 +184,8 @@ impl Trial {
 
 fn configure(op: &'static Op, dtype: DType, setup: &Setup) -> Result<(Call<usize>, Sizes), String> {
     let (mut call, mut sizes) = (Call::new(op, dtype), Sizes::default());
-    for key in setup.op_keys() {
+    // An op's own `scale` takes that key for itself.
+    for key in setup.op_keys().chain(setup.get("scale").and(op.position("scale")).map(|_| "scale")) {
         let value = setup.get(key).unwrap_or_default();
         let arg = match op.position(key).map(|at| op.params[at].kind) {
             Some(Kind::Array | Kind::Scalar(_)) if matches!(value, "each" | "given") => continue,

@@ -55,7 +55,7 @@ impl Expectation {
         let dtype = request.precision().unwrap_or(DType::F64);
         let reply = request.check(dtype)?.run(&context.devices.usual, |_| true)?;
         for (name, expected) in &self.expect {
-            let got = reply.output(&name.to_lowercase()).or(reply.output(name));
+            let got = reply.output(name).or(reply.output(&name.to_lowercase()));
             let got = got.ok_or_else(|| format!("the op has no output {name}"))?;
             self.compare(got, expected).map_err(|complaint| Miss::Failed(format!("{name} {complaint}")))?;
         }

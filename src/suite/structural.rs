@@ -109,7 +109,11 @@ fn isolation(context: &Context, trial: &Trial, _: &Setup) -> Verdict {
     };
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(context.seed);
     for param in trial.arrays().filter(|param| param.kind == Kind::Array && param.dtype.is_none()) {
-        for value in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
+        let is_bound =
+            oracle::find(trial.call.op.name).is_some_and(|oracle| oracle.may_be_infinite.contains(&param.name));
+        for value in
+            [f64::NAN, f64::INFINITY, f64::NEG_INFINITY].into_iter().filter(|value| value.is_nan() || !is_bound)
+        {
             check(&format!("{value} in {}", param.name), &mut |problem| {
                 let Some(matrix) = problem.get(param.name).filter(|_| trial.reads(param, problem)) else {
                     return false;

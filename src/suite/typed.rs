@@ -1,12 +1,15 @@
 //! Cases that use the Rust interface as a program would, on the caller's own device and buffer.
 
 use super::{Case, Context, Miss, Profile, Verdict};
-use glass::{Error, Prepared, Tensor, Trans, Uplo, wgpu};
+use glass::{Error, Prepared, Strips, Tensor, Trans, Uplo, wgpu};
 use wgpu::util::DeviceExt;
 
 pub fn cases() -> Vec<Case> {
-    let checks: [(&str, fn(&Context) -> Verdict); 2] =
-        [("posv/f32/typed/sequence", sequence), ("gemm/f32/typed/refusals", refusals)];
+    let checks: [(&str, fn(&Context) -> Verdict); 3] = [
+        ("posv/f32/typed/sequence", sequence),
+        ("gemm/f32/typed/refusals", refusals),
+        ("bdsv/f32/typed/strips", strips),
+    ];
     checks.map(|(id, check)| Case::new(id.into(), Profile::Quick, check)).into()
 }
 
@@ -63,4 +66,30 @@ fn refusals(context: &Context) -> Verdict {
     // Blocks side by side interleave, but share nothing.
     glass::gemm(&a, &c, &b).run(gpu)?;
     require(gpu.read(&b)?, vec![12.0, 13.0, 92.0, 101.0])
+}
+
+/// Both solvers on one buffer of strips, with padded vectors.
+fn strips(context: &Context) -> Verdict {
+    let gpu = context.devices.get(Some("webgpu"))?;
+    let buffer = gpu.zeros::<f32>(&[2, 2, 6])?;
+    let coupling = gpu.upload(&[2, 2], &[0.0f32, 2.0, 0.0, 0.0])?;
+    let diagonal = gpu.upload(&[2, 2, 2], &[4.0f32, 0.0, 0.0, 4.0, 5.0, 0.0, 0.0, 4.0])?;
+    glass::store_block(&diagonal, &buffer).run(gpu)?;
+    glass::store_block(&coupling, &buffer.slice(0, 1..2)?).slot(0).run(gpu)?;
+    glass::store_block(&coupling, &buffer.slice(0, 0..1)?).slot(2).trans(Trans::Transpose).run(gpu)?;
+    let Strips { left, main, right } = Strips::new(&buffer)?;
+    let solution = vec![0.0f32, 0.0, 1.0, 2.0, 3.0, 4.0, 0.0, 0.0];
+    let padded = [gpu.upload(&[4, 2], &solution)?, gpu.zeros(&[4, 2])?, gpu.zeros(&[4, 2])?];
+    let (x, b, found) = (Strips::unpadded(&padded[0])?, Strips::unpadded(&padded[1])?, Strips::unpadded(&padded[2])?);
+    let (iterations, info) = (gpu.zeros(&[])?, gpu.zeros(&[])?);
+    let to_four_places = |vector| -> glass::Result<Vec<f32>> {
+        Ok(gpu.read(vector)?.iter().map(|value: &f32| (value * 1e4).round() / 1e4).collect())
+    };
+    glass::bdmv(&left, &main, &right, &x, &b).run(gpu)?;
+    require(gpu.read(&padded[1])?, vec![0.0, 0.0, 4.0, 14.0, 19.0, 16.0, 0.0, 0.0])?;
+    glass::pcg(&left, &main, &right, &b, &found, &iterations, &info).run(gpu)?;
+    require((to_four_places(&padded[2])?, gpu.read(&info)?), (solution.clone(), vec![0]))?;
+    glass::bdsv(&left, &main, &b, &info).run(gpu)?;
+    require((to_four_places(&padded[1])?, gpu.read(&info)?), (solution, vec![0]))?;
+    require((Strips::new(&diagonal).is_err(), Strips::unpadded(&x.slice(0, 0..1)?).is_err()), (true, true))
 }

@@ -66,6 +66,7 @@ impl Argument {
                 Kind::Flag(_) => "flag",
                 Kind::Scalar(_) => "scalar",
                 Kind::Integer(_) => "count",
+                Kind::Array if param.starts_at_zero => "optional",
                 Kind::Array if self.is_spare() || (param.is_written() && param.unread_if_zero.is_some()) => "optional",
                 Kind::Array => "array",
             },

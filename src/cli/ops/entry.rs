@@ -135,7 +135,7 @@ impl Parameter {
             shape,
             dtype: param.dtype,
             access: param.access,
-            required: param.is_required() && !(param.is_written() && is_unread),
+            required: param.is_required() && !(param.is_written() && is_unread) && !param.starts_at_zero,
             default,
             choices,
             output: param.is_written().then_some(param.output),
@@ -152,13 +152,15 @@ fn notes(param: &Param) -> String {
         Part::Symmetric | Part::SymmetricToFactor => "Symmetric.",
         Part::Triangular => "Triangular.",
     };
-    let other_shape = param
-        .other_shape
-        .map(|[flag, value, shape]| format!("Its shape is {} if {flag}={value}.", spelled(shape.split_whitespace())));
+    let other_shapes =
+        param.other_shapes.into_iter().flatten().map(|[flag, value, shape]| {
+            format!("Its shape is {} if {flag}={value}.", spelled(shape.split_whitespace()))
+        });
     let notes = [
         Some(param.doc.split_whitespace().collect::<Vec<_>>().join(" ")),
         Some(part.into()),
-        other_shape,
+        Some(other_shapes.collect::<Vec<_>>().join(" ")),
+        param.starts_at_zero.then(|| "Left out, it starts as zeros.".into()),
         param.is_rhs.then(|| "It may be a vector.".into()),
         param.unread_if_zero.map(|scalar| format!("Not read if {scalar} is 0.")),
         param.is_written().then(|| format!("Returned as `{}`.", param.output)),

@@ -11,7 +11,7 @@ pub(super) fn arrange(host: &mut HostCall, names_triangle: bool) -> Result<()> {
     host.shaped = true;
     let missing: Vec<&Param> =
         host.call.op.params.iter().filter(|p| host.call.expects(p) && host.call.get(p.name).is_none()).collect();
-    if let Some(input) = missing.iter().find(|param| !host.only_writes(param)) {
+    if let Some(input) = missing.iter().find(|param| !host.only_writes(param) && !param.starts_at_zero) {
         let reason =
             input.unread_if_zero.filter(|_| input.is_written()).map(|scalar| format!(", and {scalar} is not 0"));
         return Err(Error::argument(input.name, format_args!("is missing{}", reason.unwrap_or_default())));
@@ -52,8 +52,11 @@ pub(super) fn clear_opposite_triangle(
     }
     let (n, size) = (output.shape[output.shape.len() - 1], output.values.dtype().size());
     let (active, info, upper) = (read("active")?, read("info")?, call.word("uplo") == Some(Uplo::Upper.word()));
-    output.values.bytes_mut().par_chunks_mut(n * n * size).enumerate().for_each(|(problem, matrix)| {
-        let failed = info.as_ref().is_some_and(|info| (1..=n).contains(&(info.get(problem) as usize)));
+    let blocks = (param.rank() == 3).then(|| output.shape[output.shape.len() - 3]);
+    output.values.bytes_mut().par_chunks_mut(n * n * size).enumerate().for_each(|(index, matrix)| {
+        // In a chain of blocks, `info` names the first that is not factored.
+        let (problem, last_code) = blocks.map_or((index, n), |blocks| (index / blocks, index % blocks + 1));
+        let failed = info.as_ref().is_some_and(|info| (1..=last_code).contains(&(info.get(problem) as usize)));
         if !failed && active.as_ref().is_none_or(|active| active.get(problem) != 0.0) {
             for (i, row) in matrix.chunks_mut(n * size).enumerate() {
                 row[if upper { 0..i * size } else { (i + 1) * size..n * size }].fill(0);

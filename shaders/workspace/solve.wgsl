@@ -1,0 +1,71 @@
+{#
+Cholesky solves in the workspace matrix `tall`, whose top n rows hold a symmetric H in their lower triangle, and whose
+further rows are right-hand sides. The factor's diagonal goes to the vectors `root` and `inverse_root`.
+#}
+{% import "workspace/steps.wgsl" as steps %}
+
+{#
+Declares `team_factor(code, step)`, which turns H into L, and each further row bᵀ into (L⁻¹b)ᵀ at no extra barrier.
+If pivot j is not a positive normal number, that is the fault `code + step·j`.
+#}
+{% macro declare_factor(n, rows) %}
+{% macro column(length) %}
+{% call steps.each(rows, 1) %}
+        if item >= j {
+            // Every lane works out the pivot, which saves an exchange.
+            var pivot = tall(j, j);
+            var sum = tall(item, j);
+    {% call steps.in_order(length) %}
+            let above = tall(j, l);
+            pivot = fma(-above, above, pivot);
+            sum = fma(-tall(item, l), above, sum);
+    {% endcall %}
+            let divisor = square_root(pivot);
+            if item == j {
+                set_root(j, divisor.value);
+                set_inverse_root(j, divisor.inverse);
+                require_or(is_positive_normal(pivot), code + step * j);
+            } else {
+                set_tall(item, j, divide(sum, divisor));
+            }
+        }
+{% endcall %}
+        team_sync();
+{% endmacro %}
+fn team_factor(code: u32, step: u32) {
+{% if n <= 16 %}
+    {% for j in range(n) %}
+    { let j = {{ j }}u; {{ column(j) }} }
+    {% endfor %}
+{% else %}
+    for (var j = 0u; j < {{ n }}u; j++) { {{ column("j") }} }
+{% endif %}
+}
+{% endmacro %}
+
+{# Declares `team_substitute()`, after which `solution(r, j)` is entry j of L⁻ᵀy, for yᵀ the r-th of `count` rows. #}
+{% macro declare_substitute(n, count) %}
+fn solution(r: u32, j: u32) -> real {
+    return divide(tall({{ n }}u + r, j), Divisor(root(j), inverse_root(j)));
+}
+
+fn eliminate(j: u32, item: u32) {
+    let r = item % {{ [count, 1]|max }}u;
+    let i = item / {{ [count, 1]|max }}u;
+    set_tall({{ n }}u + r, i, fma(-tall(j, i), solution(r, j), tall({{ n }}u + r, i)));
+}
+
+fn team_substitute() {
+{% if n <= 16 %}
+    {% for j in range(1, [n, 1]|max)|reverse %}
+{% call steps.each(count * j, 3) %}eliminate({{ j }}u, item);{% endcall %}
+    team_sync();
+    {% endfor %}
+{% else %}
+    for (var j = {{ n - 1 }}u; j > 0u; j--) {
+        for (var item = lane; item < {{ count }}u * j; item += {{ plan.lanes }}u) { eliminate(j, item); }
+        team_sync();
+    }
+{% endif %}
+}
+{% endmacro %}
