@@ -96,9 +96,12 @@ impl Trial {
 
     /// Whether the op may read a parameter's array in this problem.
     pub fn reads(&self, param: &Param, problem: &Problem) -> bool {
-        param.access != Access::Write
-            && !self.call.skips(param)
-            && param.unread_if_zero.is_none_or(|scalar| problem.scalar(scalar) != 0.0)
+        // The problem's own scalar decides. The call may still hold the default in place of one for each problem.
+        let is_spared = match param.unread_if_zero {
+            Some(scalar) => problem.scalar(scalar) == 0.0 || self.call.replaces(param),
+            None => self.call.skips(param),
+        };
+        param.access != Access::Write && !is_spared
     }
 
     fn draw(&self, index: usize, rng: &mut Xoshiro256PlusPlus) -> Result<Problem, String> {
