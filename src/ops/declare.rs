@@ -38,6 +38,8 @@ pub enum Family {
     Constraint,
     /// Distances for collision checks.
     Geometry,
+    /// Softmax and arg-reductions.
+    Softmax,
 }
 
 impl Family {

@@ -23,6 +23,7 @@ mod level1;
 mod level2;
 mod level3;
 mod lie;
+mod softmax;
 mod spatial;
 
 pub use call::{Arg, Call, Scalar};
@@ -41,6 +42,7 @@ pub mod typed {
     pub use super::level2::*;
     pub use super::level3::*;
     pub use super::lie::*;
+    pub use super::softmax::*;
     pub use super::spatial::*;
 }
 
@@ -72,6 +74,7 @@ pub mod registry {
             super::spatial::OPS,
             super::constraint::OPS,
             super::geometry::OPS,
+            super::softmax::OPS,
         ]
         .into_iter()
         .flatten()

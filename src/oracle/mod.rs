@@ -133,6 +133,7 @@ pub fn find(op: &str) -> Option<&'static Oracle> {
         robot::cone::ORACLES,
         robot::penalty::ORACLES,
         robot::geometry::ORACLES,
+        robot::softmax::ORACLES,
     ]
     .into_iter()
     .flatten()

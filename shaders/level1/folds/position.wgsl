@@ -5,19 +5,35 @@ alias State = vec4<u32>;
 
 fn score(state: State) -> Rank { return {{ "state.x" if real == "f32" else "(u64(state.y) << 32u) | u64(state.x)" }}; }
 
-fn empty() -> State { return State(); }
-fn moved(state: State, by: u32) -> State { return state + State(0u, 0u, by, 0u); }
-
 fn combine(a: State, b: State) -> State {
     return select(a, b, (score(b) > score(a)) | ((score(b) == score(a)) & (b.z < a.z)));
 }
 
-// A running total meets its elements in order, so a tie keeps the earlier one.
-fn absorb(total: State, index: u32, x: real) -> State {
+fn candidate(x: real, index: u32) -> State {
     let place = {{ {"largest": "rank(x)", "smallest": "~rank(x)", "magnitude": "rank(magnitude(x))"}[variant] }};
     let mine = select(place, Rank(), is_nan(x));
-    return select(total, State(u32(mine), {{ "0u" if real == "f32" else "u32(mine >> 32u)" }}, index, 0u), mine > score(total));
+    return State(u32(mine), {{ "0u" if real == "f32" else "u32(mine >> 32u)" }}, index, 0u);
 }
+
+{% if is_paired is defined %}
+const NO_CANDIDATE = 0xffffffffu;
+
+fn empty() -> State { return State(0u, 0u, NO_CANDIDATE, 0u); }
+fn moved(state: State, by: u32) -> State { return state; }
+
+fn absorb(total: State, position: u32, key: real, index: u32) -> State {
+    return select(combine(total, candidate(key, index)), total, is_nan(key) | (index == NO_CANDIDATE));
+}
+{% else %}
+fn empty() -> State { return State(); }
+fn moved(state: State, by: u32) -> State { return state + State(0u, 0u, by, 0u); }
+
+// A running total meets its elements in order, so a tie keeps the earlier one.
+fn absorb(total: State, index: u32, x: real) -> State {
+    let next = candidate(x, index);
+    return select(total, next, score(next) > score(total));
+}
+{% endif %}
 
 {% if is_last %}
 fn finish(total: State) {

@@ -10,7 +10,7 @@ use std::ops::Range;
 const MOST_ROWS: usize = 32;
 const MOST_STEPS: usize = 8;
 /// The elements that one team takes.
-pub(super) const SEGMENT: usize = MOST_ROWS * MOST_STEPS * 4;
+pub(in crate::ops) const SEGMENT: usize = MOST_ROWS * MOST_STEPS * 4;
 
 /// What a reduction carries from term to term.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,6 +50,11 @@ impl Fold {
     /// The first index of that value, as `result`, and the value as `value` if there is such an output. NaN is ignored.
     pub const fn position(variant: &'static str) -> Self {
         Self { shader: "level1/folds/position.wgsl", variant, state: State::Indexed }
+    }
+
+    /// As [`Self::position`], for two vectors: keys, and the index that goes with each.
+    pub const fn pair(variant: &'static str) -> Self {
+        Self { shader: "level1/folds/pair.wgsl", ..Self::position(variant) }
     }
 
     pub const NORM: Self = Self { shader: "level1/folds/norm.wgsl", variant: "", state: State::Reals };
@@ -114,7 +119,7 @@ impl Fold {
 }
 
 /// A team whose rows each take `steps` runs of four elements. Both numbers are powers of two.
-pub(super) fn segment_kernel(shader: &'static str, batch_rank: usize, length: usize) -> Kernel {
+pub(in crate::ops) fn segment_kernel(shader: &'static str, batch_rank: usize, length: usize) -> Kernel {
     let runs = length.div_ceil(4).next_power_of_two();
     let rows = runs.min(MOST_ROWS);
     Kernel::new(shader, batch_rank).team(rows).constant("steps", runs / rows).size("length", length)
@@ -136,7 +141,7 @@ pub(super) fn is_too_sparse(launcher: &Launcher, vectors: &View) -> bool {
 }
 
 /// The vectors themselves, or a packed copy of those that are too sparse.
-pub(super) fn within_bindings(launcher: &mut Launcher, vectors: View) -> Result<View> {
+pub(in crate::ops) fn within_bindings(launcher: &mut Launcher, vectors: View) -> Result<View> {
     if !is_too_sparse(launcher, &vectors) {
         return Ok(vectors);
     }

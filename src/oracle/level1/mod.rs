@@ -31,7 +31,7 @@ const fn on_vectors(op: &'static str, judge: fn(&mut Judge)) -> Oracle {
 
 /// `positive` entries do not cancel, so that a running sum's error would grow with n. `ties` are a few whole numbers, and
 /// `special` adds NaN, the infinities and subnormals.
-fn draw_kind(draw: &mut Draw) {
+pub(super) fn draw_kind(draw: &mut Draw) {
     let subnormal = if draw.trial.call.dtype == DType::F32 { 1e-40 } else { 1e-310 };
     let few =
         [0.0, -0.0, 1.0, -1.0, 2.0, -2.0, subnormal, -subnormal, f64::INFINITY, f64::NEG_INFINITY, f64::NAN, -f64::NAN];

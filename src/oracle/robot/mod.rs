@@ -1,8 +1,9 @@
-//! Oracles for spatial algebra, constraints and collision distances.
+//! Oracles for spatial algebra, constraints, collision distances and softmax.
 
 pub mod cone;
 pub mod geometry;
 pub mod penalty;
+pub mod softmax;
 pub mod spatial;
 
 use super::{Draw, Judge, Oracle, SOLVERS};

@@ -1,0 +1,73 @@
+{# Softmax into y, or logsumexp into `result`, in one pass over a vector that a team holds in its registers. #}
+{% include "common/kernel.wgsl" %}
+{% include "common/elementary.wgsl" %}
+{% include "robot/softmax.wgsl" %}
+{% import "common/entry.wgsl" as entry %}
+{% import "common/team.wgsl" as team %}
+{% import "level1/segment.wgsl" as segment %}
+{{ team.declare() }}
+{{ segment.declare_run("x") }}
+
+fn add(a: vec2<real>, b: vec2<real>) -> vec2<real> { return a + b; }
+{{ team.declare_reduction("team_top", "real", "max") }}
+{{ team.declare_reduction("team_sum", "vec2<real>", "add") }}
+
+{% macro each_run() %}
+{% for slot in range(plan.lane_rows) %}
+{% for step in range(steps) %}
+    {
+        let start = {{ segment.start(team.row(slot), step) }};
+{{ caller(slot, "runs[%d]"|format(slot * steps + step)) }}
+    }
+{% endfor %}
+{% endfor %}
+{% endmacro %}
+
+{% call entry.main() %}
+    let alpha = alpha_get();
+    // First the scores, and then the weights.
+    var runs: array<vec4<real>, {{ plan.lane_rows * steps }}>;
+    var tops: Column;
+{% for slot in range(plan.lane_rows) %}
+    tops[{{ slot }}] = negated_if(infinity(), true);
+{% endfor %}
+{% call(slot, run) each_run() %}
+        // Elements repeated past the end leave the top as it is.
+        let x = x_run(start);
+    {% for e in range(4) %}
+        {{ run }}[{{ e }}] = softmax_score(x[{{ e }}], alpha);
+        tops[{{ slot }}] = max(tops[{{ slot }}], {{ run }}[{{ e }}]);
+    {% endfor %}
+{% endcall %}
+    let top = team_top(tops);
+
+    // The number of top scores, and the weight of the others.
+    var sums: array<vec2<real>, {{ plan.lane_rows }}>;
+{% call(slot, run) each_run() %}
+        var terms: array<vec2<real>, 4>;
+    {% for e in range(4) %}
+        {
+            let is_top = softmax_is_top({{ run }}[{{ e }}], top);
+            {{ run }}[{{ e }}] = softmax_weight({{ run }}[{{ e }}], top, alpha);
+            let weight = select(0.0, {{ run }}[{{ e }}], start + {{ e }}u < params.length);
+            terms[{{ e }}] = select(vec2(0.0, weight), vec2(weight, 0.0), is_top);
+        }
+    {% endfor %}
+        sums[{{ slot }}] += (terms[0] + terms[2]) + (terms[1] + terms[3]);
+{% endcall %}
+    let sum = team_sum(sums);
+
+{% if "y" in operands %}
+    let share = 1.0 / (sum.x + sum.y);
+    {% set width = operands.y.width %}
+    {% call(slot, run) each_run() %}
+    {% for at in range(0, 4, width) %}
+        if start + {{ at }}u < params.length {
+            y_store(start + {{ at }}u, {% for e in range(width) %}share * {{ run }}[{{ at + e }}], {% endfor %});
+        }
+    {% endfor %}
+    {% endcall %}
+{% else %}
+    if lane == 0u { result_set(logsumexp(alpha, top, as_rounded(sum.x - 1.0) + sum.y)); }
+{% endif %}
+{% endcall %}
