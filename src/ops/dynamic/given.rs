@@ -86,7 +86,9 @@ impl Given {
         };
         let chosen = choices.iter().find(|choice| choice.iter().any(|word| word.eq_ignore_ascii_case(&spelling)));
         chosen.map(|choice| choice[0]).ok_or_else(|| {
-            let words: Vec<_> = choices.iter().map(|choice| format!("'{}'", choice[0])).collect();
+            let mut words: Vec<_> = choices.iter().map(|choice| format!("'{}'", choice[0])).collect();
+            // A word reads better before its negation: 'unit' or 'non-unit'.
+            words.sort_by_key(|word| word.starts_with("'non-"));
             Error::argument(name, format_args!("must be {}, but it is {}", words.join(" or "), self.described()))
         })
     }
