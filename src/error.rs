@@ -39,7 +39,10 @@ pub enum Error {
     /// The device lacks the named feature.
     #[error("this adapter has no {0}")]
     Unsupported(&'static str),
-    /// The device was lost, ran out of memory, or rejected the work.
+    /// The device has no room for an allocation.
+    #[error("the device ran out of memory: {0}")]
+    OutOfMemory(String),
+    /// The device was lost, or rejected the work.
     #[error("the device failed: {0}")]
     Device(String),
 }

@@ -56,9 +56,10 @@ impl From<io::Error> for Failure {
 impl From<glass::Error> for Failure {
     fn from(error: glass::Error) -> Self {
         match error {
-            glass::Error::NoAdapter(_) | glass::Error::Unsupported(_) | glass::Error::Device(_) => {
-                Self::new(Exit::NoDevice, error)
-            }
+            glass::Error::NoAdapter(_)
+            | glass::Error::Unsupported(_)
+            | glass::Error::Device(_)
+            | glass::Error::OutOfMemory(_) => Self::new(Exit::NoDevice, error),
             _ => Self::bad_input(error),
         }
     }

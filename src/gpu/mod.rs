@@ -29,6 +29,9 @@ const POLLING: Duration = Duration::from_micros(100);
 /// Threads that ask for the same pipeline share one compilation, and other pipelines compile meanwhile.
 type PipelineSlot = Arc<OnceLock<Result<Pipeline>>>;
 
+/// Gives the WGSL for a shader's path and variables.
+type Renderer = Box<dyn Fn(&str, minijinja::Value) -> Result<String> + Send + Sync>;
+
 /// A device, its queue, and the pipelines compiled for it so far. Share one between threads.
 pub struct Gpu {
     device: wgpu::Device,
@@ -37,6 +40,7 @@ pub struct Gpu {
     limits: wgpu::Limits,
     plans: Arc<PlanTable>,
     cache_folder: Option<PathBuf>,
+    pub(crate) renderer: Option<Renderer>,
     pub(crate) pipelines: Mutex<HashMap<Vec<u8>, PipelineSlot>>,
 }
 
@@ -57,9 +61,14 @@ impl Gpu {
 
     /// Opens `adapter` with all its limits, and those of [`Self::OPTIONAL_FEATURES`] that it has.
     pub fn on(adapter: &wgpu::Adapter) -> Result<Self> {
+        Self::restricted(adapter, Self::OPTIONAL_FEATURES, adapter.limits())
+    }
+
+    /// Opens `adapter` with `limits`, and those of `features` that it has.
+    pub fn restricted(adapter: &wgpu::Adapter, features: wgpu::Features, limits: wgpu::Limits) -> Result<Self> {
         let request = wgpu::DeviceDescriptor {
-            required_features: adapter.features() & Self::OPTIONAL_FEATURES,
-            required_limits: adapter.limits(),
+            required_features: adapter.features() & features,
+            required_limits: limits,
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&request)).map_err(Error::device)?;
@@ -76,7 +85,25 @@ impl Gpu {
             device,
             queue,
             cache_folder: None,
+            renderer: None,
             pipelines: Mutex::default(),
+        }
+    }
+
+    /// The same device with no pipelines and no disk cache, whose WGSL comes from `render`. For mutation tests.
+    #[doc(hidden)]
+    pub fn rendering_with(&self, render: Renderer) -> Self {
+        Self { renderer: Some(render), ..Self::from_device(self.device.clone(), self.queue.clone()) }
+    }
+
+    /// The same device, planning as another adapter would. Only [`Call::plan`](crate::Call::plan) may be used on it.
+    #[doc(hidden)]
+    pub fn posing_as(&self, info: wgpu::AdapterInfo, limits: wgpu::Limits) -> Self {
+        Self {
+            plans: PlanTable::shipped(&info),
+            info,
+            limits,
+            ..Self::from_device(self.device.clone(), self.queue.clone())
         }
     }
 
@@ -146,7 +173,11 @@ impl Gpu {
         let scopes = [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
         let value = calls(&self.device);
         let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        errors.first().map_or(Ok(value), |error| Err(Error::device(error)))
+        match errors.first() {
+            None => Ok(value),
+            Some(error @ wgpu::Error::OutOfMemory { .. }) => Err(Error::OutOfMemory(error.to_string())),
+            Some(error) => Err(Error::device(error)),
+        }
     }
 
     /// Submits the commands that `record` encodes, without waiting for them.

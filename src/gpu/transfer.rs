@@ -57,7 +57,7 @@ impl Gpu {
     fn buffer(&self, size: usize, usage: BufferUsages) -> Result<wgpu::Buffer> {
         let descriptor = wgpu::BufferDescriptor { label: None, size: size as u64, usage, mapped_at_creation: false };
         self.guarded(|device| device.create_buffer(&descriptor))
-            .map_err(|_| Error::device(format_args!("there is no room for a buffer of {size} bytes")))
+            .map_err(|_| Error::OutOfMemory(format!("there is no room for a buffer of {size} bytes")))
     }
 
     pub(crate) fn write_bytes(&self, buffer: &wgpu::Buffer, start: usize, bytes: &[u8]) -> Result<()> {

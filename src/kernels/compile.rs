@@ -9,16 +9,27 @@ use serde::Serialize;
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, PoisonError};
 
-static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
+/// The templates, by their paths under `shaders/`.
+pub static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
-static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
+pub(super) static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| templates(|_, text| text.into()));
+
+/// The templates, each as `edit` makes it from its path and text.
+pub fn templates(edit: impl Fn(&str, &str) -> String + Send + Sync + 'static) -> Environment<'static> {
     let mut templates = Environment::new();
     let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
     templates.set_syntax(syntax.expect("the delimiters are the default ones"));
     templates.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-    templates.set_loader(|path| Ok(SHADERS.get_file(path).and_then(|file| file.contents_utf8()).map(String::from)));
+    let text = |path: &str| SHADERS.get_file(path)?.contents_utf8();
+    templates.set_loader(move |path| Ok(text(path).map(|text| edit(path, text))));
     templates
-});
+}
+
+/// The WGSL of one specialisation of `shader`.
+pub fn render(templates: &Environment, shader: &str, variables: Value) -> Result<String> {
+    let source = templates.get_template(shader).and_then(|template| template.render(variables));
+    source.map_err(|error| Error::device(format_args!("{error:#}")))
+}
 
 /// All that a template can see, and so the key of its pipeline.
 #[derive(Serialize)]
@@ -42,8 +53,10 @@ impl Specialisation<'_> {
     }
 
     fn compile(&self, gpu: &Gpu) -> Result<Pipeline> {
-        let source = TEMPLATES.get_template(self.shader).and_then(|template| template.render(Serde(self)));
-        let source = source.map_err(|error| Error::device(format_args!("{error:#}")))?;
+        let source = match &gpu.renderer {
+            Some(render) => render(self.shader, Serde(self).into())?,
+            None => render(&TEMPLATES, self.shader, Serde(self).into())?,
+        };
         let storage = self.bindings.iter().map(|b| wgpu::BufferBindingType::Storage { read_only: !b.writable });
         let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
             binding,

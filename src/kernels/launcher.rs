@@ -3,9 +3,10 @@
 use super::bindings::{self, Binding};
 use super::compile::Specialisation;
 use super::kernel::Kernel;
-use super::{Hints, Operand, operand::Access, plan::Plan, uniforms::Uniforms};
+use super::{Hints, KernelPlan, Operand, operand::Access, plan::Plan, uniforms::Uniforms};
 use crate::gpu::{Axis, DType, Dispatch, Gpu, Prepared, View, coalesce, element_count};
 use crate::{Error, Result};
+use minijinja::value::Serde;
 use wgpu::util::DeviceExt;
 
 /// Keeps the shaders' 32-bit problem and workgroup numbers from wrapping.
@@ -18,11 +19,20 @@ pub(crate) struct Launcher<'a> {
     pub real: DType,
     pub hints: Hints,
     prepared: Prepared,
+    /// Where there is one, dispatches are noted here and nothing is compiled.
+    pub notes: Option<Notes>,
+}
+
+/// The kernels of a call that is only planned, and the buffers that they would bind.
+#[derive(Default)]
+pub(crate) struct Notes {
+    pub kernels: Vec<KernelPlan>,
+    pub buffers: Vec<wgpu::Buffer>,
 }
 
 impl<'a> Launcher<'a> {
     pub fn new(gpu: &'a Gpu, real: DType, hints: Hints) -> Self {
-        Self { gpu, real, hints, prepared: Prepared::default() }
+        Self { gpu, real, hints, prepared: Prepared::default(), notes: None }
     }
 
     pub fn finish(self) -> Prepared {
@@ -117,9 +127,16 @@ impl<'a> Launcher<'a> {
             operands: accesses.iter().map(|access| (access.operand.name, access)).collect(),
             constants: &kernel.constants,
         };
-        let pipeline = specialisation.pipeline(self.gpu)?;
-
         let workgroups = count.div_ceil(plan.teams) * groups;
+        if let Some(notes) = &mut self.notes {
+            let (Plan { tier, lanes, teams, .. }, variables) = (&plan, Serde(&specialisation).into());
+            let (shader, threads) = (kernel.shader, teams * lanes);
+            notes.kernels.push(KernelPlan { shader, tier: *tier, lanes: *lanes, threads, workgroups, variables });
+            notes.buffers.extend(bindings.into_iter().map(|binding| binding.buffer));
+            return Ok(());
+        }
+
+        let pipeline = specialisation.pipeline(self.gpu)?;
         let rows = workgroups.div_ceil(self.gpu.limits().max_compute_workgroups_per_dimension as usize).max(1);
         let grid = [workgroups.div_ceil(rows) as u32, rows as u32];
         let bindings = self.bind_group(&pipeline.layout, &uniforms.into_bytes(), &bindings)?;

@@ -9,11 +9,14 @@ mod kernel;
 mod launcher;
 mod operand;
 mod plan;
+mod query;
 mod uniforms;
 mod workspace;
 
 pub(crate) use crate::gpu::{Hints, Tier};
+pub use compile::{SHADERS, render, templates};
 pub(crate) use kernel::Kernel;
 pub(crate) use launcher::Launcher;
 pub(crate) use operand::{Operand, VECTOR_BYTES};
 pub(crate) use workspace::Workspace;
+pub use query::{CallPlan, KernelPlan};

@@ -13,8 +13,8 @@ const FEWEST_THREADS: usize = 32;
 /// The resolved plan, as the templates see it.
 #[derive(Serialize)]
 pub(super) struct Plan {
-    tier: Tier,
-    lanes: usize,
+    pub tier: Tier,
+    pub lanes: usize,
     pub teams: usize,
     /// The rows that a team holds, and the most that one lane does.
     rows: usize,

@@ -4,7 +4,7 @@ use super::checked::Checked;
 use super::declare::Op;
 use super::param::{Kind, Param};
 use crate::gpu::{DType, Element, Gpu, Prepared, Real, Storage, Strided, Tensor};
-use crate::kernels::{Hints, Launcher};
+use crate::kernels::{CallPlan, Hints, Launcher};
 use crate::{Error, Result};
 
 /// An argument, whose array lies in storage of type `S`.
@@ -185,13 +185,38 @@ impl Call {
 
     /// As [`Self::prepare`], with `hints` in place of the measured plan.
     pub fn prepare_with(&self, gpu: &Gpu, hints: Hints) -> Result<Prepared> {
+        self.launch(gpu, hints, false).map(Launcher::finish)
+    }
+
+    /// Checks the call and tells how it would run, with its scratch and workgroup memory. Nothing is compiled or run.
+    pub fn plan(&self, gpu: &Gpu) -> Result<CallPlan> {
+        self.plan_with(gpu, Hints::default())
+    }
+
+    /// As [`Self::plan`], with `hints` in place of the measured plan.
+    pub fn plan_with(&self, gpu: &Gpu, hints: Hints) -> Result<CallPlan> {
+        let mut notes = self.launch(gpu, hints, true)?.notes.unwrap_or_default();
+        notes.buffers.retain(|buffer| self.arrays().all(|(_, view)| view.buffer() != Some(buffer)));
+        notes.buffers.sort();
+        notes.buffers.dedup();
+        Ok(CallPlan { kernels: notes.kernels, scratch_bytes: notes.buffers.iter().map(wgpu::Buffer::size).sum() })
+    }
+
+    /// The call that the op's typed function and option methods make of the same arguments, if their types take them.
+    #[doc(hidden)]
+    pub fn retyped(&self) -> Option<Self> {
+        self.op.retype[usize::from(self.dtype == DType::F64)](self)
+    }
+
+    fn launch<'a>(&self, gpu: &'a Gpu, hints: Hints, only_plan: bool) -> Result<Launcher<'a>> {
         let checked = Checked::new(self)?;
         if !gpu.supports(self.dtype) {
             return Err(Error::Unsupported("f64"));
         }
         let launch = |hints| {
             let mut launcher = Launcher::new(gpu, self.dtype, hints);
-            (self.op.launch)(&checked, &mut launcher).map(|()| launcher.finish())
+            launcher.notes = only_plan.then(Default::default);
+            (self.op.launch)(&checked, &mut launcher).map(|()| launcher)
         };
         let batch = crate::gpu::element_count(checked.batch.iter().copied());
         let measured = gpu.plans().lookup(self.op.name, self.dtype, |name| checked.sizes.get(name), batch);

@@ -3,8 +3,8 @@
 use super::checked::Checked;
 use super::param::{Kind, Param};
 use super::shapes::Sizes;
-use crate::Result;
 use crate::kernels::Launcher;
+use crate::{Call, Result};
 use serde::Serialize;
 
 /// A group of related ops.
@@ -59,6 +59,8 @@ pub struct Op {
     /// The family that it belongs to.
     pub family: Family,
     pub(super) doc: &'static str,
+    /// Makes a call again through the typed function, in f32 and in f64.
+    pub(super) retype: [fn(&Call) -> Option<Call>; 2],
     /// The operands in order, and then the options.
     pub params: &'static [Param],
     /// The largest value of each size that has one.
@@ -81,6 +83,7 @@ impl Op {
             aliases: &[],
             family,
             doc: "",
+            retype: [|_| None; 2],
             params: &[],
             limits: &[],
             flops: |_| 0,
@@ -169,8 +172,21 @@ macro_rules! ops {
                     name: stringify!($name),
                     doc: concat!($($doc, "\n"),+),
                     params: &[$($operand_param,)* $($option_param.doc(concat!($($option_doc),+)),)*],
+                    retype: [$builder::<f32>::retype, $builder::<f64>::retype],
                     ..$op
                 };
+
+                fn retype(call: &$crate::Call) -> Option<$crate::Call> {
+                    use $crate::ops::retype::Held;
+                    let typed = $name::<T>($(retyped!(Held::of(call, const { $operand_param.name })?, $operand_param)),*);
+                    $(
+                        let typed = match Held::of(call, const { $option_param.name }) {
+                            Some(held) => typed.$option(retyped!(held, $option_param)),
+                            None => typed,
+                        };
+                    )*
+                    Some(typed.0)
+                }
                 $(
                     $(#[doc = $option_doc])+
                     pub fn $option(mut self, $option: $option_type) -> Self {

@@ -1,5 +1,6 @@
 //! The flags of typed calls, and their spellings in dynamic ones.
 
+use super::retype::{Held, Typed};
 use super::{call::Arg, param::Choice};
 
 macro_rules! flags {
@@ -16,6 +17,12 @@ macro_rules! flags {
             /// The value's word in dynamic calls.
             pub const fn word(self) -> &'static str {
                 Self::CHOICES[self as usize][0]
+            }
+        }
+
+        impl Typed<'_> for $flag {
+            fn from_held(held: &Held) -> Option<Self> {
+                [$(Self::$value),+].into_iter().find(|value| matches!(held.0, Arg::Word(word) if word == value.word()))
             }
         }
 

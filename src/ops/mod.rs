@@ -2,6 +2,8 @@
 
 #[macro_use]
 mod declare;
+#[macro_use]
+mod retype;
 
 mod call;
 mod checked;

@@ -1,10 +1,10 @@
 //! Lays a trial's problems out in buffers, among filler that the op must neither use nor change.
 
 use super::problem::entries;
-use super::{Problem, Trial};
+use super::{Problem, Setup, Trial};
 use faer::Mat;
 use glass::dynamic::{HostBuffer, HostCall};
-use glass::registry::{Access, Param};
+use glass::registry::{Access, Op, Param};
 use glass::{Arg, Axis, DType, Strided, Values};
 
 /// The arrangements that a setup's `storage` can name.
@@ -32,28 +32,14 @@ pub struct Embedding {
 
 impl Embedding {
     pub fn new(trial: &Trial, filler: Filler) -> Self {
-        let storage = trial.setup.get("storage").unwrap_or("packed");
-        assert!(STORAGES.contains(&storage), "there is no storage {storage}");
         let mut trial = trial.clone();
-        let params: Vec<&Param> = trial.arrays().collect();
-        let mut arrays: Vec<_> =
-            params.iter().enumerate().map(|(index, param)| place(&trial, param, index, storage)).collect();
-        let dtypes: Vec<DType> = params.iter().map(|param| trial.call.dtype_of(param)).collect();
-        match storage {
-            "shared" => share_inputs(&mut trial, &params, &mut arrays),
-            "interleaved" => interleave(&mut arrays, &dtypes),
-            "aliased" => alias(&mut trial, &params, &mut arrays),
-            _ => {}
-        }
-
+        let (params, arrays, dtypes) = arrange(&mut trial);
         let fill = |(index, &dtype): (usize, &DType)| {
-            let ends =
-                arrays.iter().filter(|array| array.storage == index).map(|array| array.checked_span().unwrap().end);
             let value = |at: usize| match filler {
                 Filler::Nan if DType::REALS.contains(&dtype) => f64::NAN,
                 _ => (1000 + at % 4096) as f64,
             };
-            Values::rounded(dtype, (0..ends.max().unwrap_or(0) + GUARD).map(value))
+            Values::rounded(dtype, (0..buffer_len(&arrays, index)).map(value))
         };
         let mut buffers: Vec<Values> = dtypes.iter().enumerate().map(fill).collect();
         let mut host = HostCall::new(trial.call.clone());
@@ -73,6 +59,17 @@ impl Embedding {
         }
         host.buffers = buffers.into_iter().map(HostBuffer::Values).collect();
         Self { trial, host }
+    }
+
+    /// The call that a trial of `setup` makes, on buffers of zeros. Nothing is drawn, so it is cheap at any size.
+    pub fn outline(op: &'static Op, dtype: DType, setup: &Setup) -> Result<HostCall, String> {
+        let mut trial = Trial::undrawn(op, dtype, setup)?;
+        let (params, arrays, dtypes) = arrange(&mut trial);
+        let mut host = HostCall::new(trial.call);
+        let zeros = |(index, &dtype)| HostBuffer::Zeros(dtype, buffer_len(&arrays, index));
+        host.buffers = dtypes.iter().enumerate().map(zeros).collect();
+        params.iter().zip(arrays).for_each(|(param, array)| host.call.set(param.name, Arg::Array(array)));
+        Ok(host)
     }
 
     /// The contents of one buffer before the call.
@@ -113,6 +110,28 @@ impl Embedding {
     }
 }
 
+/// The trial's array parameters, with the place and the type of each under the setup's storage.
+fn arrange(trial: &mut Trial) -> (Vec<&'static Param>, Vec<Strided<usize>>, Vec<DType>) {
+    let storage = trial.setup.get("storage").unwrap_or("packed");
+    assert!(STORAGES.contains(&storage), "there is no storage {storage}");
+    let params: Vec<&Param> = trial.arrays().collect();
+    let mut arrays: Vec<_> =
+        params.iter().enumerate().map(|(index, param)| place(trial, param, index, storage)).collect();
+    let dtypes: Vec<DType> = params.iter().map(|param| trial.call.dtype_of(param)).collect();
+    match storage {
+        "shared" => share_inputs(trial, &params, &mut arrays),
+        "interleaved" => interleave(&mut arrays, &dtypes),
+        "aliased" => alias(trial, &params, &mut arrays),
+        _ => {}
+    }
+    (params, arrays, dtypes)
+}
+
+fn buffer_len(arrays: &[Strided<usize>], index: usize) -> usize {
+    let ends = arrays.iter().filter(|array| array.storage == index).map(|array| array.checked_span().unwrap().end);
+    ends.max().unwrap_or(0) + GUARD
+}
+
 fn place(trial: &Trial, param: &Param, buffer: usize, storage: &str) -> Strided<usize> {
     let count = trial.problems.len();
     // With gaps between them, no two of these axes merge.
@@ -146,7 +165,7 @@ fn place(trial: &Trial, param: &Param, buffer: usize, storage: &str) -> Strided<
 fn share_inputs(trial: &mut Trial, params: &[&'static Param], arrays: &mut [Strided<usize>]) {
     for (param, array) in params.iter().zip(arrays).filter(|(param, _)| !param.is_written()).step_by(2) {
         array.axes[0].stride = 0;
-        let first = trial.problems[0][param.name].clone();
+        let Some(first) = trial.problems[0].get(param.name).cloned() else { continue };
         trial.problems.iter_mut().for_each(|problem| problem.set(param.name, first.clone()));
     }
 }
@@ -168,7 +187,8 @@ fn alias(trial: &mut Trial, params: &[&'static Param], arrays: &mut [Strided<usi
         let Some(source) = params.iter().position(|other| param.may_be.contains(&other.name)) else { continue };
         arrays[index] = arrays[source].clone();
         for problem in trial.problems.iter_mut().filter(|_| param.access != Access::Write) {
-            problem.set(param.name, problem[params[source].name].clone());
+            let Some(matrix) = problem.get(params[source].name).cloned() else { continue };
+            problem.set(param.name, matrix);
         }
     }
 }

@@ -24,15 +24,20 @@ pub struct Trial {
 
 impl Trial {
     pub fn new(op: &'static Op, dtype: DType, setup: &Setup, seed: u64) -> Result<Self, String> {
-        let oracle = super::find(op.name).ok_or_else(|| format!("{} has no oracle", op.name))?;
-        let (call, sizes) = configure(op, dtype, setup)?;
-        let mut trial = Self { setup: setup.clone(), call, sizes, problems: Vec::new(), oracle };
+        let mut trial = Self::undrawn(op, dtype, setup)?;
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        for index in 0..setup.parsed("batch")?.unwrap_or(RAGGED_BATCH) {
-            let problem = trial.draw(index, &mut rng)?;
-            trial.problems.push(problem);
+        for index in 0..trial.problems.len() {
+            trial.problems[index] = trial.draw(index, &mut rng)?;
         }
         Ok(trial)
+    }
+
+    /// A trial whose problems have no operands yet.
+    pub(super) fn undrawn(op: &'static Op, dtype: DType, setup: &Setup) -> Result<Self, String> {
+        let oracle = super::find(op.name).ok_or_else(|| format!("{} has no oracle", op.name))?;
+        let (call, sizes) = configure(op, dtype, setup)?;
+        let problems = vec![Problem::default(); setup.parsed("batch")?.unwrap_or(RAGGED_BATCH)];
+        Ok(Self { setup: setup.clone(), call, sizes, problems, oracle })
     }
 
     /// The kind of problem that the setup asks for.

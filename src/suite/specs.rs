@@ -57,7 +57,7 @@ fn check(context: &Context, routine: &Routine, name: &str, entry: &Entry, dtype:
 fn judge_refusal(error: Error, expected: &Expected) -> Verdict {
     let message = error.to_string();
     match expected {
-        _ if matches!(error, Error::Unsupported(_) | Error::Device(_)) => Err(error.into()),
+        _ if matches!(error, Error::Unsupported(_) | Error::Device(_) | Error::OutOfMemory(_)) => Err(error.into()),
         Expected::Refused(text) if message.contains(text) => Ok(None),
         Expected::Refused(text) => Err(Miss::Failed(format!("refused with {message:?}, which lacks {text:?}"))),
         Expected::Accepted | Expected::NoOp => {
