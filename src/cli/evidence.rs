@@ -1,9 +1,9 @@
 //! What `glass receipt sign` needs from the GPU side.
 
 use super::exit::Failure;
-use super::test::{USUAL_SEED, find_adapter, run_cases};
+use super::test::{Session, USUAL_SEED, find_adapter};
 use crate::receipt::{Adapter, DeviceType, Shard, SuiteEvidence};
-use crate::suite::{self, Profile, Selection, Summary};
+use crate::suite::{self, Devices, Profile, Selection, Summary};
 use crate::validate::Library;
 use glass::wgpu;
 
@@ -21,7 +21,9 @@ pub fn run_own_suite(
         &selection,
     );
     let described = describe(&adapter);
-    let records = run_cases(&cases, adapter, seed, &["--seed".into(), seed.to_string()], false)?;
+    let session =
+        Session { devices: Devices::open(adapter, false)?, seed, timeout: None, options: Vec::new(), json: false };
+    let records = session.run(&cases, selection.shard.count() == 1);
     let Summary { passed, failed, skipped, skips, ops, .. } = Summary::of(&records);
     Ok(SuiteEvidence {
         adapter: described,

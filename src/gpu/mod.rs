@@ -64,6 +64,11 @@ impl Gpu {
         Self::restricted(adapter, Self::OPTIONAL_FEATURES, adapter.limits())
     }
 
+    /// Opens `adapter` with only what WebGPU promises: its default limits, and neither subgroups nor f64.
+    pub fn bare(adapter: &wgpu::Adapter) -> Result<Self> {
+        Self::restricted(adapter, wgpu::Features::empty(), wgpu::Limits::default())
+    }
+
     /// Opens `adapter` with `limits`, and those of `features` that it has.
     pub fn restricted(adapter: &wgpu::Adapter, features: wgpu::Features, limits: wgpu::Limits) -> Result<Self> {
         let request = wgpu::DeviceDescriptor {

@@ -18,5 +18,5 @@ pub use compile::{SHADERS, render, templates};
 pub(crate) use kernel::Kernel;
 pub(crate) use launcher::Launcher;
 pub(crate) use operand::{Operand, VECTOR_BYTES};
-pub(crate) use workspace::Workspace;
 pub use query::{CallPlan, KernelPlan};
+pub(crate) use workspace::Workspace;

@@ -29,7 +29,7 @@ mod verify;
 
 pub use adapter::{Adapter, DeviceType};
 pub use assess::{Assessment, Verifier, read_unchecked, receipt_paths};
-pub use badge::write_badge;
+pub use badge::{badge, write_badge};
 pub use command::TestCommand;
 pub use evidence::{OpResult, SuiteEvidence};
 pub use fault::{Fault, Kind};

@@ -1,8 +1,8 @@
 //! Cases written as dynamic calls with expected outputs: golden vectors, regression cases, and `--cases` files.
 
-use super::{Case, Context, Miss, Profile, Verdict};
+use super::{Case, Context, Miss, Outline, Profile, Verdict};
 use glass::DType;
-use glass::dynamic::{Array, Request, number, resolve_op};
+use glass::dynamic::{Array, HostCall, Request, number, resolve_op};
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use serde_json::Value;
@@ -44,16 +44,22 @@ pub fn from_file(name: &str, text: &str) -> Result<Vec<Case>, String> {
         }
         let op = resolve_op(&expectation.op).map_or(expectation.op.as_str(), |(op, _)| op.name);
         let id = format!("{op}/{stem}/{number}/{}", expectation.label);
-        Ok(Case::new(id, Profile::Quick, move |context| expectation.check(context, call.clone())))
+        let outlined = call.clone();
+        let outline = move || Some(Outline { host: checked(outlined.clone()).ok()?, setup: Default::default() });
+        Ok(Case::new(id, Profile::Quick, move |context| expectation.check(context, call.clone())).outlined(outline))
     };
     lines.map(case).collect()
 }
 
+fn checked(call: Value) -> glass::Result<HostCall> {
+    let request = Request::from_json(call)?;
+    let dtype = request.precision().unwrap_or(DType::F64);
+    request.check(dtype)
+}
+
 impl Expectation {
     fn check(&self, context: &Context, call: Value) -> Verdict {
-        let request = Request::from_json(call)?;
-        let dtype = request.precision().unwrap_or(DType::F64);
-        let reply = request.check(dtype)?.run(&context.devices.usual, |_| true)?;
+        let reply = checked(call)?.run(&context.devices.usual, |_| true)?;
         for (name, expected) in &self.expect {
             let got = reply.output(name).or(reply.output(&name.to_lowercase()));
             let got = got.ok_or_else(|| format!("the op has no output {name}"))?;

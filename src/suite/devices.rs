@@ -1,7 +1,7 @@
 //! The devices that cases run on: the adapter as it is, and as a caller with fewer features or less room has it.
 
-use glass::{Error, Gpu, Result, wgpu};
-use std::sync::OnceLock;
+use glass::{Gpu, Result, wgpu};
+use std::sync::{Arc, OnceLock};
 
 /// The values of a setup's `device`.
 pub const RESTRICTED: [&str; 2] = ["webgpu", "cramped"];
@@ -10,11 +10,15 @@ pub struct Devices {
     adapter: wgpu::Adapter,
     pub usual: Gpu,
     restricted: [OnceLock<Result<Gpu>>; 2],
+    lost: Arc<OnceLock<String>>,
 }
 
 impl Devices {
-    pub fn open(adapter: wgpu::Adapter) -> Result<Self> {
-        Ok(Self { usual: Gpu::on(&adapter)?, adapter, restricted: Default::default() })
+    /// With `bare`, no device has more than WebGPU promises: its default limits, and neither subgroups nor f64.
+    pub fn open(adapter: wgpu::Adapter, bare: bool) -> Result<Self> {
+        let usual = if bare { Gpu::bare(&adapter) } else { Gpu::on(&adapter) };
+        let lost = Arc::default();
+        Ok(Self { usual: watched(usual?, &lost), adapter, restricted: Default::default(), lost })
     }
 
     /// `webgpu` has WebGPU's default limits and no subgroups. `cramped` has bindings and grids that small work outgrows.
@@ -22,24 +26,60 @@ impl Devices {
         let Some(name) = name else { return Ok(&self.usual) };
         let index = RESTRICTED.iter().position(|known| *known == name).expect("the setup names a restricted device");
         let open = || {
-            let (features, required_limits) = match name {
-                "webgpu" => (Gpu::F64_FEATURES, wgpu::Limits::default()),
-                _ => (
-                    Gpu::OPTIONAL_FEATURES,
-                    wgpu::Limits {
-                        max_storage_buffer_binding_size: 16 << 10,
-                        max_compute_workgroups_per_dimension: 8,
-                        ..self.adapter.limits()
-                    },
-                ),
+            let usual = self.usual.device();
+            let (features, limits) = match name {
+                "webgpu" => (usual.features() & Gpu::F64_FEATURES, wgpu::Limits::default()),
+                _ => (usual.features(), cramped(usual.limits())),
             };
-            let required_features = features & self.adapter.features();
-            let request = wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
-            let opened = pollster::block_on(self.adapter.request_device(&request));
-            opened
-                .map(|(device, queue)| Gpu::from_device(device, queue))
-                .map_err(|error| Error::Device(error.to_string()))
+            Ok(watched(Gpu::restricted(&self.adapter, features, limits)?, &self.lost))
         };
         self.restricted[index].get_or_init(open).as_ref().map_err(Clone::clone)
     }
+
+    /// Why one of the devices was lost, if one was.
+    pub(super) fn lost(&self) -> Option<&String> {
+        self.lost.get()
+    }
+
+    /// The same devices, each as `change` makes it from its name and itself.
+    pub(super) fn map(&self, change: impl Fn(Option<&str>, &Gpu) -> Gpu) -> Self {
+        let restricted = RESTRICTED.map(|name| self.get(Some(name)).map(|gpu| change(Some(name), gpu)).into());
+        Self { adapter: self.adapter.clone(), usual: change(None, &self.usual), restricted, lost: self.lost.clone() }
+    }
+
+    /// Devices that plan calls as NVIDIA's cards do under Vulkan, and can run none.
+    #[cfg(test)]
+    pub(super) fn posing_as_nvidia(&self) -> Self {
+        let info = wgpu::AdapterInfo {
+            vendor: 0x10de,
+            device_type: wgpu::DeviceType::DiscreteGpu,
+            subgroup_min_size: 32,
+            subgroup_max_size: 32,
+            ..self.usual.info().clone()
+        };
+        let limits = wgpu::Limits {
+            max_compute_workgroup_storage_size: 48 << 10,
+            max_compute_invocations_per_workgroup: 1024,
+            max_compute_workgroup_size_x: 1024,
+            max_storage_buffer_binding_size: (2 << 30) - 4,
+            max_storage_buffers_per_shader_stage: 1 << 16,
+            ..self.usual.device().limits()
+        };
+        self.map(|name, gpu| match name {
+            None => gpu.posing_as(info.clone(), limits.clone()),
+            Some("webgpu") => gpu.posing_as(info.clone(), Default::default()),
+            Some(_) => gpu.posing_as(info.clone(), cramped(limits.clone())),
+        })
+    }
+}
+
+fn cramped(limits: wgpu::Limits) -> wgpu::Limits {
+    wgpu::Limits { max_storage_buffer_binding_size: 16 << 10, max_compute_workgroups_per_dimension: 8, ..limits }
+}
+
+fn watched(gpu: Gpu, lost: &Arc<OnceLock<String>>) -> Gpu {
+    let lost = lost.clone();
+    gpu.device()
+        .set_device_lost_callback(move |reason, message| drop(lost.set(format!("{reason:?} {message}").trim().into())));
+    gpu
 }

@@ -1,22 +1,35 @@
 //! The test runner: case lists, structural properties and reporters.
 
 mod calls;
+mod coverage;
 mod devices;
 mod execute;
+mod interface;
 mod list;
 mod long_sums;
+mod mutants;
+mod queries;
 mod report;
 mod runner;
 mod specs;
 mod structural;
+mod survey;
 mod typed;
+mod watchdog;
 
+pub use coverage::Coverage;
 pub use devices::Devices;
 pub use list::{Selection, built_in, select};
-pub use report::{Record, Summary, write_junit};
-pub use runner::run;
+pub use mutants::{Fate, Mutant, Mutator};
+pub use report::{Record, Status, Summary, write_junit};
+pub use runner::Runner;
+pub use survey::Survey;
+pub use watchdog::Watchdog;
 
 pub use calls::from_file;
+
+use coverage::Item;
+use survey::Outline;
 
 /// How much of the suite runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, serde::Serialize)]
@@ -34,6 +47,9 @@ pub enum Miss {
     Failed(String),
     /// The adapter lacks the named feature.
     Skipped(&'static str),
+    /// The device did not take the work, as with a shader that does not compile.
+    Rejected(String),
+    OutOfMemory(String),
 }
 
 impl From<String> for Miss {
@@ -46,6 +62,8 @@ impl From<glass::Error> for Miss {
     fn from(error: glass::Error) -> Self {
         match error {
             glass::Error::Unsupported(feature) => Miss::Skipped(feature),
+            glass::Error::Device(_) => Miss::Rejected(error.to_string()),
+            glass::Error::OutOfMemory(_) => Miss::OutOfMemory(error.to_string()),
             _ => Miss::Failed(error.to_string()),
         }
     }
@@ -67,10 +85,27 @@ pub struct Case {
     /// The smallest profile that has it.
     pub profile: Profile,
     run: Box<dyn Fn(&Context) -> Verdict + Send + Sync>,
+    outline: Box<dyn Fn() -> Option<Outline> + Send + Sync>,
+    /// What it tests beyond what its outline shows.
+    covers: Vec<Item>,
 }
 
 impl Case {
     pub fn new(id: String, profile: Profile, run: impl Fn(&Context) -> Verdict + Send + Sync + 'static) -> Self {
-        Self { id, profile, run: Box::new(run) }
+        Self { id, profile, run: Box::new(run), outline: Box::new(|| None), covers: Vec::new() }
+    }
+
+    /// A case counts towards coverage, and judges mutants, only if it says which call it makes.
+    fn outlined(self, outline: impl Fn() -> Option<Outline> + Send + Sync + 'static) -> Self {
+        Self { outline: Box::new(outline), ..self }
+    }
+
+    fn covering(mut self, item: Item) -> Self {
+        self.covers.push(item);
+        self
+    }
+
+    fn outline(&self) -> Option<Outline> {
+        (self.outline)()
     }
 }

@@ -1,29 +1,90 @@
 //! Runs cases on all cores, and tells a listener of each result.
 
 use super::report::{Record, Status};
-use super::{Case, Context, Devices, Miss};
+use super::{Case, Context, Devices, Miss, Verdict, Watchdog};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
-/// Returns the records in the order of `cases`.
-pub fn run(cases: &[Case], devices: &Devices, seed: u64, listener: impl Fn(&Record) + Sync) -> Vec<Record> {
-    // The cases already fill every core.
-    faer::set_global_parallelism(faer::Par::Seq);
-    let run_one = |case: &Case| {
-        let digest = Sha256::new().chain_update(seed.to_le_bytes()).chain_update(&case.id).finalize();
-        let context = Context { devices, seed: u64::from_le_bytes(std::array::from_fn(|at| digest[at])) };
-        let start = Instant::now();
-        let verdict = catch_unwind(AssertUnwindSafe(|| (case.run)(&context)));
-        let (status, ratio, message) = match verdict.unwrap_or_else(|_| Err(Miss::Failed("the case panicked".into()))) {
-            Ok(ratio) => (Status::Passed, ratio, None),
-            Err(Miss::Failed(message)) => (Status::Failed, None, Some(message)),
-            Err(Miss::Skipped(feature)) => (Status::Skipped, None, Some(format!("no {feature}"))),
+/// What all the cases of a run share.
+#[derive(Clone, Copy)]
+pub struct Runner<'a> {
+    pub devices: &'a Devices,
+    pub seed: u64,
+    pub watchdog: &'a Watchdog<'a>,
+}
+
+impl Runner<'_> {
+    /// Returns the records in the order of `cases`.
+    pub fn run(&self, cases: &[Case], listener: impl Fn(&Record) + Sync) -> Vec<Record> {
+        let run_one = |case: &Case| {
+            let start = Instant::now();
+            let (status, ratio, message) = match self.verdict(case, &case.id) {
+                Ok(ratio) => (Status::Passed, ratio, None),
+                Err(Miss::Failed(message) | Miss::Rejected(message) | Miss::OutOfMemory(message)) => {
+                    (Status::Failed, None, Some(message))
+                }
+                Err(Miss::Skipped(feature)) => (Status::Skipped, None, Some(format!("no {feature}"))),
+            };
+            let record = Record { id: case.id.clone(), status, ratio, message, seconds: start.elapsed().as_secs_f64() };
+            listener(&record);
+            record
         };
-        let record = Record { id: case.id.clone(), status, ratio, message, seconds: start.elapsed().as_secs_f64() };
-        listener(&record);
-        record
-    };
-    cases.par_iter().with_max_len(1).map(run_one).collect()
+        cases.par_iter().with_max_len(1).map(run_one).collect()
+    }
+
+    /// Runs one case, which the watchdog knows as `name`.
+    pub(super) fn verdict(&self, case: &Case, name: &str) -> Verdict {
+        // The cases already fill every core.
+        faer::set_global_parallelism(faer::Par::Seq);
+        let digest = Sha256::new().chain_update(self.seed.to_le_bytes()).chain_update(&case.id).finalize();
+        let context = Context { devices: self.devices, seed: u64::from_le_bytes(std::array::from_fn(|at| digest[at])) };
+        let verdict = self.watchdog.timed(name, || catch_unwind(AssertUnwindSafe(|| (case.run)(&context))));
+        let verdict = verdict.unwrap_or_else(|_| Err(Miss::Failed("the case panicked".into())));
+        // A lost device refuses allocations too.
+        match (self.devices.lost(), &verdict) {
+            (Some(cause), _) => self.watchdog.stop(name, &format!("the device was lost ({cause})")),
+            (None, Err(Miss::OutOfMemory(cause))) => self.watchdog.stop(name, cause),
+            _ => {}
+        }
+        verdict
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::suite::Profile;
+    use std::sync::Mutex;
+    use std::time::Duration;
+
+    /// What the watchdog says of a run of one case.
+    fn stops(case: fn(&Context) -> Verdict) -> Vec<String> {
+        let devices = Devices::open(glass::adapter::find(None).unwrap(), false).unwrap();
+        let (cases, said) = ([Case::new("dot/mine".into(), Profile::Quick, case)], Mutex::new(Vec::new()));
+        Watchdog::over(Duration::MAX, &|message| said.lock().unwrap().push(message.to_string()), |watchdog| {
+            Runner { devices: &devices, seed: 0, watchdog }.run(&cases, |_| ())
+        });
+        said.into_inner().unwrap()
+    }
+
+    #[test]
+    fn a_lost_device_ends_the_run() {
+        let said = stops(|context| {
+            let gpu = &context.devices.usual;
+            let tensor = gpu.zeros::<f32>(&[1])?;
+            gpu.device().destroy();
+            gpu.wait().and(gpu.read(&tensor))?;
+            Ok(None)
+        });
+        assert!(said[0].starts_with("the run ended at dot/mine: the device was lost"), "{said:?}");
+    }
+
+    #[test]
+    fn a_failed_allocation_ends_the_run_and_a_rejected_shader_does_not() {
+        let said = stops(|_| Err(glass::Error::OutOfMemory("full".into()).into()));
+        assert_eq!(said, ["the run ended at dot/mine: the device ran out of memory: full"]);
+        assert_eq!(stops(|_| Err(glass::Error::Device("bad shader".into()).into())), [""; 0]);
+    }
 }

@@ -61,7 +61,7 @@ fn varied(trial: &Trial, variation: &Setup) -> Trial {
 }
 
 /// Fails unless each of the listed problems has the same outputs in both runs.
-fn require_same(got: &[Problem], usual: &[Problem], indices: impl IntoIterator<Item = usize>) -> Verdict {
+pub fn require_same(got: &[Problem], usual: &[Problem], indices: impl IntoIterator<Item = usize>) -> Verdict {
     match indices.into_iter().find_map(|index| Some((index, got[index].difference(&usual[index])?))) {
         Some((index, difference)) => Err(Miss::Failed(format!("problem {index}: {difference} as in the usual run"))),
         None => Ok(None),

@@ -13,7 +13,7 @@ pub fn cases() -> Vec<Case> {
     checks.map(|(id, check)| Case::new(id.into(), Profile::Quick, check)).into()
 }
 
-fn require<T: PartialEq + std::fmt::Debug>(got: T, expected: T) -> Verdict {
+pub fn require<T: PartialEq + std::fmt::Debug>(got: T, expected: T) -> Verdict {
     if got == expected { Ok(None) } else { Err(Miss::Failed(format!("got {got:?}, expected {expected:?}"))) }
 }
 

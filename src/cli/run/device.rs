@@ -8,20 +8,19 @@ use std::sync::{Once, OnceLock};
 
 pub struct Device<'a> {
     adapter: Option<&'a str>,
+    bare: bool,
     gpu: OnceLock<glass::Result<Gpu>>,
     told_of_f32: Once,
 }
 
 impl<'a> Device<'a> {
-    pub fn new(adapter: Option<&'a str>) -> Self {
-        Self { adapter, gpu: OnceLock::new(), told_of_f32: Once::new() }
+    pub fn new(adapter: Option<&'a str>, bare: bool) -> Self {
+        Self { adapter, bare, gpu: OnceLock::new(), told_of_f32: Once::new() }
     }
 
     pub fn open(&self) -> glass::Result<&Gpu> {
-        self.gpu
-            .get_or_init(|| crate::cli::tune::open(&glass::adapter::find(self.adapter)?))
-            .as_ref()
-            .map_err(Clone::clone)
+        let open = if self.bare { Gpu::bare } else { crate::cli::tune::open };
+        self.gpu.get_or_init(|| open(&glass::adapter::find(self.adapter)?)).as_ref().map_err(Clone::clone)
     }
 
     /// Bad input is refused as such even where there is no device.

@@ -46,11 +46,14 @@ pub struct Run {
     /// Run JSON Lines calls and print one reply for each; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["op", "out", "decimal"])]
     calls: Option<PathBuf>,
+    /// Use only what WebGPU promises: its default limits, and neither subgroups nor f64
+    #[arg(long)]
+    webgpu: bool,
 }
 
 impl Run {
     pub fn run(self, adapter: Option<&str>) -> Outcome {
-        let device = Device::new(adapter);
+        let device = Device::new(adapter, self.webgpu);
         if let Some(path) = &self.calls {
             return calls::run(path, &device);
         }

@@ -1,20 +1,27 @@
 //! `glass test`.
 
+mod mutants;
+mod preview;
+mod session;
+
+pub use session::Session;
+
 use super::evidence::describe;
 use super::exit::{Exit, Failure, Outcome};
-use super::terminal::{printable, progress, table, tell};
+use super::terminal::{printable, table, tell};
 use crate::receipt::Shard;
-use crate::suite::{self, Case, Devices, Profile, Record, Selection, Summary};
+use crate::suite::{self, Case, Devices, Profile, Selection, Summary};
 use crate::validate::Library;
 use glass::wgpu;
+use mutants::Wanted;
 use std::io::{self, Write};
-use std::{fs, path::PathBuf};
+use std::{fs, path::PathBuf, time::Duration};
 
 pub const USUAL_SEED: u64 = 0;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  glass test --gpu\n  glass test posv gemm/f64 --profile full\n  glass test --cases mine.jsonl"
+    after_help = "Examples:\n  glass test --gpu\n  glass test posv gemm/f64 --profile full\n  glass test --cases mine.jsonl\n  glass test gemm --mutants 50"
 )]
 pub struct Command {
     /// An op's name, a test's id, or a part of an id
@@ -27,7 +34,7 @@ pub struct Command {
     #[arg(long)]
     profile: Option<Profile>,
     /// Print the ids of the selected tests, and run none
-    #[arg(long)]
+    #[arg(long, group = "mode")]
     list: bool,
     /// Draw other inputs
     #[arg(long, value_name = "N", default_value_t = USUAL_SEED)]
@@ -36,7 +43,7 @@ pub struct Command {
     #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
     shard: Shard,
     /// Also write a JUnit report
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["coverage", "shaders", "mutants", "mutant"])]
     junit: Option<PathBuf>,
     /// Print a JSON line for each test, and one with the totals
     #[arg(long)]
@@ -47,6 +54,27 @@ pub struct Command {
     /// Lay the parameter specs in this folder over the built-in ones
     #[arg(long, value_name = "DIR", conflicts_with = "cases")]
     specs: Option<PathBuf>,
+    /// Use only what WebGPU promises: its default limits, and neither subgroups nor f64
+    #[arg(long)]
+    webgpu: bool,
+    /// End the run if one test takes longer [default: 120 on hardware, 1200 on a software adapter]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// Make N small changes to the shaders, one at a time, and count those that a test catches
+    #[arg(long, value_name = "N", group = "mode")]
+    mutants: Option<usize>,
+    /// Judge this mutant, or all in a FILE or at FILE:LINE, by every selected test that reaches it
+    #[arg(long, value_name = "NAME", group = "mode")]
+    mutant: Option<String>,
+    /// Show what the selected tests would leave untested, and run none [default profile: full]
+    #[arg(long, group = "mode")]
+    coverage: bool,
+    /// With --coverage, also write an SVG badge
+    #[arg(long, value_name = "FILE", requires = "coverage")]
+    badge: Option<PathBuf>,
+    /// Write the WGSL that the selected tests would compile into this folder, and run none
+    #[arg(long, value_name = "DIR", group = "mode")]
+    shaders: Option<PathBuf>,
 }
 
 impl Command {
@@ -54,7 +82,7 @@ impl Command {
         let cases = self.cases().map_err(Failure::bad_input)?;
         let adapter = find_adapter(choice, !self.gpu);
         let software = adapter.as_ref().is_ok_and(|adapter| describe(adapter).is_software());
-        let profile = self.profile.unwrap_or(if software { Profile::Quick } else { Profile::Full });
+        let profile = self.profile.unwrap_or(if software && !self.coverage { Profile::Quick } else { Profile::Full });
         let cases = suite::select(cases, &Selection { profile, filters: &self.filters, shard: self.shard });
         if cases.is_empty() {
             return Err(Failure::new(
@@ -67,29 +95,44 @@ impl Command {
             return Ok(Exit::Success);
         }
         // An unwritable path shows before the run, and an earlier report cannot pass for this run's.
-        let create = |path: &PathBuf| {
-            fs::File::create(path).map_err(|error| Failure::bad_input(format!("{}: {error}", path.display())))
-        };
-        let junit = self.junit.as_ref().map(create).transpose()?;
+        let junit = self.junit.as_ref().map(|path| fs::File::create(path).map_err(preview::at(path))).transpose()?;
+        let devices = Devices::open(adapter?, self.webgpu)?;
+        let Self { seed, timeout, json, .. } = self;
+        let session = Session { devices, seed, timeout, options: self.replay_options(choice), json };
+        if self.coverage {
+            return preview::coverage(&session, &cases, self.badge.as_deref());
+        }
+        if let Some(folder) = &self.shaders {
+            return preview::write_shaders(&session, &cases, folder);
+        }
+        if let Some(wanted) = self.mutants.map(Wanted::Drawn).or(self.mutant.as_deref().map(Wanted::Named)) {
+            let profile = ["--profile", if profile == Profile::Full { "full" } else { "quick" }].map(String::from);
+            return mutants::run(&session, &cases, &[&profile[..], &self.filters].concat(), wanted);
+        }
 
-        let mut replay = vec!["--seed".to_string(), self.seed.to_string()];
-        replay.extend(choice.into_iter().flat_map(|choice| ["--adapter".into(), choice.into()]));
-        replay.extend(self.cases.iter().flat_map(|path| ["--cases".into(), path.display().to_string()]));
-        replay.extend(self.specs.iter().flat_map(|path| ["--specs".into(), path.display().to_string()]));
-        let records = run_cases(&cases, adapter?, self.seed, &replay, self.json)?;
+        let is_whole =
+            profile == Profile::Full && self.filters.is_empty() && self.shard.count() == 1 && self.cases.is_none();
+        let records = session.run(&cases, is_whole);
         if let Some(file) = junit {
             let mut file = io::BufWriter::new(file);
             suite::write_junit(&mut file, &records)?;
             file.flush()?;
         }
         let summary = Summary::of(&records);
-        // A closed pipe must not hide the verdict.
-        let _ = writeln!(io::stdout(), "{}", if self.json { json_line(&summary) } else { totals(&summary) });
+        session.print(&summary, Some(totals(&summary)));
         match summary {
             Summary { failed: 1.., .. } => Ok(Exit::Failed),
             Summary { passed: 0, .. } => Err(Failure::new(Exit::NothingMatched, "every selected test was skipped")),
             _ => Ok(Exit::Success),
         }
+    }
+
+    fn replay_options(&self, choice: Option<&str>) -> Vec<String> {
+        let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+        let values =
+            [("--adapter", choice.map(String::from)), ("--cases", path(&self.cases)), ("--specs", path(&self.specs))];
+        let given = values.into_iter().filter_map(|(option, value)| Some([option.into(), value?]));
+        given.flatten().chain(self.webgpu.then(|| "--webgpu".into())).collect()
     }
 
     fn cases(&self) -> Result<Vec<Case>, String> {
@@ -119,35 +162,9 @@ pub fn find_adapter(choice: Option<&str>, allow_software: bool) -> Result<wgpu::
     Ok(adapter)
 }
 
-/// Runs cases under a progress bar, and prints failures as they come. `replay` holds the options that a rerun needs.
-pub fn run_cases(
-    cases: &[Case],
-    adapter: wgpu::Adapter,
-    seed: u64,
-    replay: &[String],
-    json: bool,
-) -> Result<Vec<Record>, Failure> {
-    let devices = Devices::open(adapter)?;
-    eprintln!("Running {} tests on {}", cases.len(), printable(&devices.usual.info().name));
-    let bar = progress(cases.len());
-    let records = suite::run(cases, &devices, seed, |record| {
-        let failure = record.failure().map(|message| {
-            let words =
-                ["glass", "test"].into_iter().chain(replay.iter().map(String::as_str)).chain([record.id.as_str()]);
-            let command = shlex::try_join(words).unwrap_or_default();
-            printable(&format!("FAILED {}\n  {message}\n  replay: {command}", record.id))
-        });
-        if let Some(line) = if json { Some(json_line(record)) } else { failure } {
-            let _ = bar.suspend(|| writeln!(io::stdout(), "{line}"));
-        }
-        bar.inc(1);
-    });
-    bar.finish_and_clear();
-    Ok(records)
-}
-
-fn json_line(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("results have string keys")
+fn seconds(text: &str) -> Result<Duration, String> {
+    let limit = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    limit.filter(|limit| !limit.is_zero()).ok_or("it must be a positive number of seconds".into())
 }
 
 fn totals(summary: &Summary) -> String {

@@ -1,0 +1,83 @@
+//! Finds the sites that a kernel renders into code that its entry point can reach.
+
+use super::sites::{Site, is_word};
+use glass::KernelPlan;
+use glass::shaders::{render, templates};
+use minijinja::Environment;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// A site's number stands between two of these.
+const MARK: char = '\u{1}';
+
+pub struct Tracer(Environment<'static>);
+
+/// A declaration at module scope.
+#[derive(Default)]
+struct Declaration {
+    text: String,
+    sites: Vec<usize>,
+}
+
+impl Tracer {
+    pub fn new(sites: Arc<[Site]>) -> Self {
+        Self(templates(move |file, text| {
+            let mut marked = text.to_string();
+            for (index, site) in sites.iter().enumerate().rev().filter(|(_, site)| site.file == file) {
+                marked.insert_str(site.span.start, &format!("{MARK}{index}{MARK}"));
+            }
+            marked
+        }))
+    }
+
+    /// The indices of the kernel's sites in order, and the length of its reachable text.
+    pub fn trace(&self, kernel: &KernelPlan) -> glass::Result<(Vec<usize>, usize)> {
+        Ok(reachable(&render(&self.0, kernel.shader, kernel.variables.clone())?))
+    }
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_word(c)).filter(|word| !word.is_empty())
+}
+
+fn reachable(marked: &str) -> (Vec<usize>, usize) {
+    let (mut named, mut pending) = (HashMap::new(), Vec::new());
+    let (mut current, mut depth) = (Declaration::default(), 0);
+    for line in marked.lines().map(|line| line.split("//").next().unwrap_or_default().trim()) {
+        for (index, piece) in line.split(MARK).enumerate() {
+            if index % 2 == 1 { current.sites.extend(piece.parse::<usize>()) } else { current.text.push_str(piece) }
+        }
+        current.text.push('\n');
+        depth += line.matches('{').count() as isize - line.matches('}').count() as isize;
+        if depth == 0 && line.ends_with(['}', ';']) {
+            let declaration = std::mem::take(&mut current);
+            // The entry point starts with its attributes, so it has no name here, and is kept like types and variables.
+            let name = match Vec::from_iter(words(&declaration.text).take(2))[..] {
+                ["fn" | "const", name] => Some(name.to_string()),
+                _ => None,
+            };
+            match name {
+                Some(name) => drop(named.insert(name, declaration)),
+                None => pending.push(declaration),
+            }
+        }
+    }
+    let (mut sites, mut length) = (Vec::new(), 0);
+    while let Some(declaration) = pending.pop() {
+        pending.extend(words(&declaration.text).filter_map(|word| named.remove(word)));
+        length += declaration.text.len();
+        sites.extend(declaration.sites);
+    }
+    sites.sort_unstable();
+    sites.dedup();
+    (sites, length)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn sites_in_functions_that_nothing_calls_are_left_out() {
+        let wgsl = "const C = ~3~1u;\nfn unused() { ~0~-1; }\nfn used() {\n{ ~1~-C; }\n}\n@compute\nfn main() { ~2~-used(); } // unused";
+        assert_eq!(super::reachable(&wgsl.replace('~', "\u{1}")).0, [1, 2, 3]);
+    }
+}

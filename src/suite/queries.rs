@@ -1,0 +1,48 @@
+//! Pins the host queries to their documented values.
+
+use super::typed::require;
+use super::{Case, Context, Profile, Verdict};
+use glass::{CallPlan, Hints, Real, Tier};
+
+pub fn cases() -> Vec<Case> {
+    let checks: [(&str, fn(&Context) -> Verdict); 5] = [
+        ("potrf/f32/query/workgroup-bytes", |context| workgroup_bytes::<f32>(context, 768)),
+        ("potrf/f64/query/workgroup-bytes", |context| workgroup_bytes::<f64>(context, 1536)),
+        ("dot/f32/query/scratch-bytes", |context| scratch_bytes::<f32>(context, 120)),
+        ("dot/f64/query/scratch-bytes", |context| scratch_bytes::<f64>(context, 240)),
+        ("potrf/f32/query/plan", plan),
+    ];
+    checks.map(|(id, check)| Case::new(id.into(), Profile::Quick, check)).into()
+}
+
+/// For 100 matrices of order 8, on a device that is the same everywhere.
+fn potrf<T: Real>(context: &Context, tier: Option<Tier>, lanes: usize) -> glass::Result<CallPlan> {
+    let gpu = context.devices.get(Some("webgpu"))?;
+    let hints = Hints { tier, lanes: Some(lanes), threads: Some(64), staged: Some(false), ..Hints::default() };
+    glass::potrf(&gpu.zeros::<T>(&[100, 8, 8])?, &gpu.zeros(&[100])?).plan_with(gpu, hints)
+}
+
+fn plan(context: &Context) -> Verdict {
+    let shape = |lanes| -> glass::Result<Vec<_>> {
+        let kernels = potrf::<f32>(context, None, lanes)?.kernels;
+        Ok(kernels.iter().map(|kernel| (kernel.tier, kernel.lanes, kernel.threads, kernel.workgroups)).collect())
+    };
+    require(shape(8)?, vec![(Tier::Workgroup, 8, 64, 13)])?;
+    require(shape(1)?, vec![(Tier::Thread, 1, 64, 2)])
+}
+
+/// Each of eight teams has two areas of twelve reals. One lane alone needs none.
+fn workgroup_bytes<T: Real>(context: &Context, expected: u32) -> Verdict {
+    let bytes = |tier| potrf::<T>(context, Some(tier), 8)?.kernels[0].workgroup_bytes();
+    require((bytes(Tier::Workgroup)?, bytes(Tier::Thread)?), (expected, 0))
+}
+
+/// One real for each segment of 1,024 elements, where a vector has several.
+fn scratch_bytes<T: Real>(context: &Context, expected: u64) -> Verdict {
+    let gpu = &context.devices.usual;
+    let bytes = |n| {
+        let x = gpu.zeros::<T>(&[3, n])?;
+        glass::dot(&x, &x, &gpu.zeros(&[3])?).plan(gpu).map(|plan| plan.scratch_bytes)
+    };
+    require((bytes(10_000)?, bytes(1024)?), (expected, 0))
+}

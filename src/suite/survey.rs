@@ -1,0 +1,72 @@
+//! Finds the kernels that cases run, without running them.
+
+use super::{Case, Devices, Miss};
+use crate::oracle::Setup;
+use glass::dynamic::HostCall;
+use glass::{CallPlan, KernelPlan};
+use rayon::prelude::*;
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+/// The call that a case makes. Its buffers may hold zeros in place of the case's inputs.
+pub struct Outline {
+    pub host: HostCall,
+    /// Names the device and the hints.
+    pub setup: Setup,
+}
+
+impl Outline {
+    pub fn plan(&self, devices: &Devices) -> Result<CallPlan, Miss> {
+        let gpu = devices.get(self.setup.get("device"))?;
+        Ok(self.host.upload(gpu)?.call.plan_with(gpu, self.setup.hints()?)?)
+    }
+}
+
+pub struct Survey<'a> {
+    /// No two are the same pipeline.
+    pub kernels: Vec<KernelPlan>,
+    pub(super) cases: Vec<Surveyed<'a>>,
+}
+
+pub(super) struct Surveyed<'a> {
+    pub case: &'a Case,
+    /// Indices into the survey's kernels.
+    pub kernels: Vec<usize>,
+    /// In all its buffers.
+    pub elements: usize,
+}
+
+impl<'a> Survey<'a> {
+    /// Leaves out the cases that have no outline, or that these devices cannot run.
+    pub fn of(cases: &'a [Case], devices: &Devices) -> Self {
+        let known = Mutex::new((HashMap::new(), Vec::new()));
+        let index_of = |kernel: KernelPlan| {
+            let key = serde_json::to_string(&kernel.variables).expect("a pipeline's key is JSON");
+            let (indices, kernels) = &mut *known.lock().unwrap_or_else(PoisonError::into_inner);
+            *indices.entry(key).or_insert_with(|| {
+                kernels.push(kernel);
+                kernels.len() - 1
+            })
+        };
+        let survey = |case: &'a Case| {
+            let outline = case.outline()?;
+            let mut kernels: Vec<usize> = outline.plan(devices).ok()?.kernels.into_iter().map(index_of).collect();
+            kernels.sort_unstable();
+            kernels.dedup();
+            Some(Surveyed { case, kernels, elements: outline.host.buffers.iter().map(|buffer| buffer.count()).sum() })
+        };
+        let cases = cases.par_iter().filter_map(survey).collect();
+        Self { kernels: known.into_inner().unwrap_or_else(PoisonError::into_inner).1, cases }
+    }
+}
+
+/// The path and the text of every shader's template.
+pub(super) fn shader_files() -> Vec<(&'static str, &'static str)> {
+    let (mut files, mut folders) = (Vec::new(), vec![&glass::shaders::SHADERS]);
+    while let Some(folder) = folders.pop() {
+        files.extend(folder.files().filter_map(|file| Some((file.path().to_str()?, file.contents_utf8()?))));
+        folders.extend(folder.dirs());
+    }
+    files.sort_unstable();
+    files
+}
