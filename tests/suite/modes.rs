@@ -35,19 +35,23 @@ fn mutants_follow_from_the_seed() {
 
 #[test]
 fn only_a_case_that_passes_without_the_mutant_and_fails_with_it_catches_it() {
-    let line =
-        include_str!("../../shaders/level1/elementwise.wgsl").lines().position(|line| line.contains("alpha == 0.0"));
+    let mut lines = include_str!("../../shaders/common/entry.wgsl").lines().zip(1..);
+    let name = lines
+        .find_map(|(text, line)| {
+            Some(format!("common/entry.wgsl:{line}:{}:comparison", text.find(">= params.count")? + 1))
+        })
+        .unwrap();
     let judge = |expected: &str| {
         let folder = folder_with(
             "c.jsonl",
             &format!(r#"{{"op":"axpy","dtype":"f32","x":[1],"y":[2],"expect":{{"y":[{expected}]}}}}"#),
         );
-        (test_in(&folder, &format!("--cases c.jsonl --mutant level1/elementwise.wgsl:{}", line.unwrap() + 1)), folder)
+        (test_in(&folder, &format!("--cases c.jsonl --mutant {name}")), folder)
     };
     assert!(judge("3").0.lines(0).last().unwrap().contains(" caught, 0 survived: 100.0%"));
     judge("4").0.ends(4, "no such mutant");
     let (lax, folder) = judge("null");
-    assert!(lax.lines(1)[0].starts_with("SURVIVED level1/elementwise.wgsl:"));
+    assert!(lax.lines(1)[0].starts_with(&format!("SURVIVED {name}")));
     let again = lax.replay(&folder).lines(1);
     assert!(again[..4] == lax.lines(1)[..4] && again[4].starts_with("0 caught, 1 survived"), "{again:?}");
 }

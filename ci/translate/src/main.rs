@@ -1,4 +1,4 @@
-//! Translates every WGSL file in a folder to SPIR-V, HLSL and, unless it uses f64, MSL, as wgpu would on each platform.
+//! Translates every WGSL file in a folder to SPIR-V and, unless it uses f64, to HLSL and MSL, as wgpu would on each platform.
 
 use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -13,18 +13,20 @@ fn translate(path: &Path) -> Result<()> {
     let validate = |capabilities: Capabilities| Validator::new(ValidationFlags::all(), capabilities).validate(&module);
 
     spv::write_vec(&module, &validate(spv::supported_capabilities())?, &Default::default(), None)?;
+    // wgpu offers f64 on Vulkan alone.
+    if source.contains("enable wgpu_f64") {
+        return Ok(());
+    }
 
     let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
     let info = validate(hlsl::supported_capabilities())?;
     let written = hlsl::Writer::new(String::new(), &options, &Default::default()).write(&module, &info, None)?;
     written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
 
-    if !source.contains("enable wgpu_f64") {
-        let options = msl::Options { lang_version: (2, 3), ..Default::default() };
-        let info = validate(msl::supported_capabilities())?;
-        let (_, written) = msl::write_string(&module, &info, &options, &Default::default())?;
-        written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
-    }
+    let options = msl::Options { lang_version: (2, 3), ..Default::default() };
+    let info = validate(msl::supported_capabilities())?;
+    let (_, written) = msl::write_string(&module, &info, &options, &Default::default())?;
+    written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
     Ok(())
 }
 
