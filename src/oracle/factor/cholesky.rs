@@ -38,14 +38,14 @@ pub const POSV: Oracle = Oracle {
         "n=5 inputs=ill-conditioned,indefinite nrhs=0,3,35",
         "n=5 scale=tiny,huge uplo=upper",
         "n=5 shift=0.5,each shift_by=identity,diagonal",
-        // In f64, one problem's B spans more than a binding, so it is copied.
-        "n=2 nrhs=1000 batch=2 storage=reversed device=cramped",
     ],
     full: &[
         SIZES,
         HARD,
         SCALES,
         LARGE_LAYOUTS,
+        // In f64, one problem's A spans more than a binding, so it is copied.
+        "n=33 batch=2 storage=reversed device=cramped",
         "n=3,8,20 nrhs=2,16,17,32,100 inputs=random,indefinite",
         "n=3,12,33 shift=0.25,each shift_by=identity,diagonal",
     ],
