@@ -28,9 +28,9 @@
 {% endmacro %}
 
 {# The lower triangle. A run that crosses the diagonal puts back the bits that it found beyond. #}
-{% macro store_lower(o, rows, n) %}
+{% macro store_lower(o, rows, n, order=none) %}
 {% for slot in range(plan.lane_rows) %}
-    if {{ team.row(slot) }} < {{ n }}u {
+    if {{ team.row(slot) }} < {{ order or "%du"|format(n) }} {
         let i = {{ team.row(slot) }};
         let crossing = {{ o.name }}_load(i, i);
     {% for j in range(0, [(slot + 1) * plan.lanes, n]|min, o.width) %}
@@ -40,5 +40,14 @@
         }
     {% endfor %}
     }
+{% endfor %}
+{% endmacro %}
+
+{# Puts the identity outside the leading block of order `order`, a WGSL expression. #}
+{% macro pad_with_identity(rows, n, order) %}
+{% for slot in range(plan.lane_rows) %}
+    {% for j in range(n) %}
+    if max({{ team.row(slot) }}, {{ j }}u) >= {{ order }} { {{ rows }}[{{ slot }}][{{ j }}] = real({{ team.row(slot) }} == {{ j }}u); }
+    {% endfor %}
 {% endfor %}
 {% endmacro %}

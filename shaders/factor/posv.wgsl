@@ -1,18 +1,25 @@
-{# potrf and posv: factors A if `factors`, and then solves for B's columns if `solves`. A failed problem is left as it was. #}
+{# potrf and posv: factors A, and then solves for B's columns if `solves`. A failed problem is left as it was.
+If it `continues`, A is the diagonal block of a larger matrix from row `params.first` on. #}
 {% include "common/kernel.wgsl" %}
 {% import "common/entry.wgsl" as entry %}
 {% import "common/rows.wgsl" as rows %}
 {% import "common/team.wgsl" as team %}
 {{ team.declare() }}
 {% include "factor/cholesky.wgsl" %}
+{% if "orders" in operands %}
+{% include "factor/pivot.wgsl" %}
+{% endif %}
 
 // A solution that is not finite is reported as the pivot after the last.
 const NOT_FINITE = {{ n + 1 }}i;
 
 {% call entry.main() %}
     var a: Rows;
-{% if factors %}
 {{ rows.load_lower(operands.a, "a", n) }}
+    {% if "orders" in operands %}
+    let order = orders_get();
+{{ rows.pad_with_identity("a", n, "order") }}
+    {% endif %}
     {% if "shift" in operands %}
     let shift = shift_get();
         {% for j in range(n) %}
@@ -21,15 +28,13 @@ const NOT_FINITE = {{ n + 1 }}i;
     {{ diagonal }} = select({{ diagonal }}, {{ shifted }}, lane == {{ j % plan.lanes }}u);
         {% endfor %}
     {% endif %}
-    let factored = cholesky_factor(&a);
+    var factored = cholesky_factor(&a);
+    {% if "orders" in operands %}
+    if order > {{ n }}u { factored = BAD_INDEX; }
+    {% endif %}
     if factored == 0 {
-{{ rows.store_lower(operands.a, "a", n) }}
+{{ rows.store_lower(operands.a, "a", n, "order" if "orders" in operands else none) }}
     }
-{% else %}
-{{ rows.load_mirrored(operands.a, "a", n) }}
-    // Teams with other columns of this problem may have stored NOT_FINITE already.
-    let factored = info_get() % NOT_FINITE;
-{% endif %}
 
     var finite = true;
 {% if solves %}
@@ -50,5 +55,9 @@ const NOT_FINITE = {{ n + 1 }}i;
     }
 {% endif %}
     let info = select(factored, NOT_FINITE, factored == 0 && !finite);
-    if lane == 0u {{ "" if factors else "&& info == NOT_FINITE" }} { info_set(info); }
+{% if continues %}
+    if lane == 0u && info != 0 && info_get() == 0 { info_set(i32(params.first) + info); }
+{% else %}
+    if lane == 0u { info_set(info); }
+{% endif %}
 {% endcall %}

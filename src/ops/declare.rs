@@ -1,7 +1,7 @@
 //! What an op's declaration holds, and the macro that emits it with its typed call.
 
 use super::checked::Checked;
-use super::param::{Kind, Param};
+use super::param::{Access, Kind, Param};
 use super::shapes::Sizes;
 use crate::kernels::Launcher;
 use crate::{Call, Result};
@@ -113,9 +113,11 @@ impl Op {
         self.params.iter().position(|param| param.name == name)
     }
 
-    /// The parameters that unnamed arguments fill, in order.
+    /// The parameters that unnamed arguments fill, in order. Outputs come last, since a call may leave them out.
     pub fn operands(&self) -> impl Iterator<Item = &'static Param> {
-        self.params.iter().filter(|param| param.is_required() && param.name != "info")
+        let required = self.params.iter().filter(|param| param.is_required() && param.name != "info");
+        let (outputs, inputs): (Vec<_>, Vec<_>) = required.partition(|param| param.access == Access::Write);
+        inputs.into_iter().chain(outputs)
     }
 
     /// The parameters that the op writes: the main result first, and `info` last.

@@ -156,11 +156,16 @@ impl<S> Call<S> {
     /// The sizes and the batch that the arrays agree on.
     pub fn shapes(&self) -> Result<Shapes> {
         let mut shapes = Shapes::default();
-        let matrix_axes = self.arrays().next().map_or(0, |(_, array)| array.axes.len());
+        let matrix_axes = self.arrays().next().map_or(0, |(_, array)| array.axes.len().max(2));
+        let mut rhs = self.word("rhs");
         for (param, array) in self.arrays() {
             let (names, shape) = (self.axis_names(param), array.shape());
-            match self.word("rhs").filter(|_| param.is_rhs) {
-                Some(rhs) => shapes = shapes.absorb_rhs(param, &names, &shape, rhs, matrix_axes)?,
+            match rhs.filter(|_| param.is_rhs) {
+                Some(word) => {
+                    shapes = shapes.absorb_rhs(param, &names, &shape, word, matrix_axes)?;
+                    // A separate solution holds what its right-hand side does.
+                    rhs = Some(if shapes.vector_rhs { Rhs::Vectors } else { Rhs::Matrix }.word());
+                }
                 None => shapes.absorb(param, &names, &shape)?,
             }
         }

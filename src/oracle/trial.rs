@@ -173,7 +173,11 @@ impl Trial {
     }
 
     fn judge_by(&self, outputs: &[Problem], check: impl Fn(&mut Judge) + Sync) -> Result<f64, String> {
-        let worst_of = |(index, (inputs, outputs))| {
+        let worst_of = |(index, (inputs, outputs)): (usize, (&Problem, &Problem))| {
+            // The embedding checks that a masked problem is untouched.
+            if inputs.get("active").is_some_and(|active| active[(0, 0)] == 0.0) {
+                return None;
+            }
             let mut judge = Judge { trial: self, inputs, outputs, worst: None };
             check(&mut judge);
             judge.worst.map(|(ratio, place)| (ratio, index, place))

@@ -106,7 +106,8 @@ impl HostCall {
 
     /// Gives zeros to an output that the call left out.
     pub(super) fn supply(&mut self, param: &Param, shapes: &Shapes) -> Result<()> {
-        let shape = [shapes.batch.clone(), self.call.problem_shape(param, &shapes.sizes)?].concat();
+        let mut shape = [shapes.batch.clone(), self.call.problem_shape(param, &shapes.sizes)?].concat();
+        shape.pop_if(|_| param.is_rhs && shapes.vector_rhs);
         let zeros = HostBuffer::Zeros(self.call.dtype_of(param), Strided::packed((), &shape).count());
         let array = self.add(zeros, &shape);
         self.call.set(param.name, Arg::Array(array));

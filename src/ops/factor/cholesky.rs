@@ -1,55 +1,55 @@
 //! Launches Cholesky factorizations and solves.
 
+use super::batch::{Batch, SMALL, Then, block, panels, transposed};
+use super::substitute::Factors;
 use crate::gpu::{DType, View};
 use crate::kernels::{Hints, Kernel, Launcher, Operand, Tier};
 use crate::ops::checked::Checked;
-use crate::{Result, ShiftBy, Uplo};
+use crate::{Diag, Result, ShiftBy, Uplo};
 
-/// The right-hand sides that one team solves for. More are spread over teams, after the factorization.
-const COLUMNS: usize = 16;
+/// The most right-hand sides that the factoring team solves for itself.
+const FUSED_COLUMNS: usize = 16;
 
 pub(super) fn launch(call: &Checked, launcher: &mut Launcher) -> Result<()> {
-    let a = call.view("A").transposed_if(call.is("uplo", Uplo::Upper));
-    let (fused, spread) = match call.optional("B") {
-        Some(b) if b.axis(-1).len > COLUMNS => (None, Some(b)),
-        b => (b, None),
-    };
-    launcher.run(
-        kernel(launcher.real, &a, fused)
-            .constant("factors", true)
+    let (a, mut b) = (call.view("A").transposed_if(call.is("uplo", Uplo::Upper)), call.optional("B"));
+    let mut batch = Batch::new(call, launcher);
+    if a.axis(-1).len <= SMALL {
+        let kernel = kernel(&batch, a.clone(), b.take_if(|b| b.axis(-1).len <= FUSED_COLUMNS), false)
             .constant("relative_shift", call.is("shift_by", ShiftBy::Diagonal))
-            .operand(Operand::update("a").wide_rows().stageable().lower(), a.clone())
             .operand(Operand::read("shift"), call.optional("shift").filter(|shift| shift.value() != Some(0.0)))
-            .operand(Operand::read("active"), call.optional("active"))
-            .operand(Operand::update("info"), call.view("info")),
-    )?;
-    let Some(b) = spread else { return Ok(()) };
-    let (nrhs, groups_axis) = (b.axis(-1).len, call.batch.len() as isize);
-    let whole = nrhs / COLUMNS * COLUMNS;
-    for (range, columns) in [(0..whole, COLUMNS), (whole..nrhs, (nrhs - whole).max(1))] {
-        let for_each_group = |view: View| view.repeat(groups_axis, range.len() / columns);
-        let a = for_each_group(a.clone());
-        launcher.run(
-            kernel(launcher.real, &a, Some(b.clone().slice(-1, range.clone()).split(-1, columns).swap(-3, -2)))
-                .constant("factors", false)
-                .operand(Operand::read("a"), a)
-                .operand(Operand::read("active"), call.optional("active").map(for_each_group))
-                .operand(Operand::update("info"), for_each_group(call.view("info"))),
-        )?;
+            .operand(Operand::read("orders"), call.optional("orders"));
+        batch.launcher.run(kernel)?;
+    } else {
+        blocked(&mut batch, &a)?;
     }
-    Ok(())
+    b.map_or(Ok(()), |b| batch.substitute(&Factors::Cholesky, &a, &b, true))
 }
 
-fn kernel(real: DType, a: &View, b: Option<View>) -> Kernel {
+fn blocked(batch: &mut Batch, given: &View) -> Result<()> {
+    let (a, n) = (batch.working_copy(given, true, Then::Start)?, given.axis(-1).len);
+    for panel in panels(n) {
+        let rest = panel.end..n;
+        let (diagonal, below) = (block(&a, panel.clone(), panel.clone()), block(&a, rest.clone(), panel.clone()));
+        batch.launcher.run(kernel(batch, diagonal.clone(), None, true).size("first", panel.start))?;
+        batch.solve_panel(diagonal, Diag::NonUnit, transposed(below.clone()))?;
+        batch.subtract_product(below.clone(), transposed(below), block(&a, rest.clone(), rest), Some(Uplo::Lower))?;
+    }
+    batch.copy(&a, given, true, Then::Keep)
+}
+
+fn kernel(batch: &Batch, a: View, b: Option<View>, continues: bool) -> Kernel {
     let (n, columns) = (a.axis(-1).len, b.as_ref().map_or(0, |b| b.axis(-1).len));
-    Kernel::new("factor/posv.wgsl", a.axes.len() - 2)
+    batch
+        .kernel("factor/posv.wgsl")
         .constant("n", n)
         .constant("solves", b.is_some())
         .constant("one_column", columns == 1)
+        .constant("continues", continues)
         .size("columns", columns)
+        .operand(Operand::update("a").wide_rows().stageable().lower(), a)
         .operand(Operand::update("b").stageable(), b)
         .team(n)
-        .prefer(preferred_plan(real, n))
+        .prefer(preferred_plan(batch.launcher.real, n))
 }
 
 fn preferred_plan(real: DType, n: usize) -> Hints {

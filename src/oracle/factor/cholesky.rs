@@ -1,5 +1,8 @@
 //! Oracles for Cholesky factorizations and solves.
 
+use super::catalogue::{
+    self, BLOCKED, BLOCKED_BENCH, BLOCKED_LAYOUTS, FEWER_SIZES, as_lower, refusal, require, solution,
+};
 use crate::oracle::problem::{entries, map};
 use crate::oracle::{Class, Draw, Judge, Oracle, SMALL_MATRICES, SOLVERS};
 use faer::linalg::solvers::{Llt, LltError, Solve};
@@ -11,6 +14,7 @@ const CONDITION: f64 = 10.0;
 
 const SIZES: &str = "n=2,3,4,5,6,7,8,9,12,13,16,17,21,27,31,32,33,48,64 uplo=lower,upper";
 const HARD: &str = "n=1,3,8,13,32,64 inputs=ill-conditioned,clustered,graded,indefinite,zero-pivot,zero-diagonal";
+const BLOCKED_HARD: &str = "n=100 batch=3 uplo=lower,upper inputs=ill-conditioned,graded,indefinite";
 const SCALES: &str = "n=3,8,32 scale=1e-3,1e3,tiny,huge";
 const LARGE_LAYOUTS: &str = "n=20,32 storage=padded,aligned,column-major";
 
@@ -21,10 +25,27 @@ pub const POTRF: Oracle = Oracle {
         "n=0,1,2,3,8,17",
         "n=5 uplo=lower,upper inputs=ill-conditioned,indefinite,zero-pivot",
         "n=5 scale=tiny,huge",
+        "n=5 orders=given",
     ],
-    full: &[SIZES, HARD, SCALES, LARGE_LAYOUTS, "n=2 batch=70001 threads=1"],
+    full: &[
+        SIZES,
+        HARD,
+        SCALES,
+        LARGE_LAYOUTS,
+        "n=2 batch=70001 threads=1",
+        BLOCKED,
+        BLOCKED_LAYOUTS,
+        BLOCKED_HARD,
+        "n=4,20,100 orders=given uplo=lower,upper batch=21",
+    ],
     structural: &["n=5", "n=13,8 uplo=lower,upper"],
-    bench: &[SMALL_MATRICES[0], SMALL_MATRICES[1], SMALL_MATRICES[2], "n=16 batch=131072 storage=column-major,padded"],
+    bench: &[
+        SMALL_MATRICES[0],
+        SMALL_MATRICES[1],
+        SMALL_MATRICES[2],
+        "n=16 batch=131072 storage=column-major,padded",
+        BLOCKED_BENCH,
+    ],
     shape,
     make_singular: Some(|problem| problem["A"].fill(1.0)),
     ..Oracle::new("potrf", SOLVERS, |judge| drop(factor(judge)))
@@ -48,11 +69,50 @@ pub const POSV: Oracle = Oracle {
         "n=33 batch=2 storage=reversed device=cramped",
         "n=3,8,20 nrhs=2,16,17,32,100 inputs=random,indefinite",
         "n=3,12,33 shift=0.25,each shift_by=identity,diagonal",
+        "n=100 batch=3 shift=each shift_by=identity,diagonal nrhs=9",
+        BLOCKED,
+        BLOCKED_LAYOUTS,
+        BLOCKED_HARD,
     ],
     structural: &["n=5", "n/nrhs=13/1,8/3,4/18"],
     judge: posv,
     ..POTRF
 };
+
+pub const POTRS: Oracle = Oracle {
+    op: "potrs",
+    reference: "faer, and B − LLᵀX",
+    quick: &["n=0,1,3", "n=5 uplo/nrhs=lower/1,upper/11 inputs=random,singular"],
+    full: &[FEWER_SIZES, "n=13 inputs=ill-conditioned,graded", "n=13 scale=tiny,huge", BLOCKED, BLOCKED_LAYOUTS],
+    structural: &["n=5", "n/nrhs=8/3 uplo=upper"],
+    bench: &[SMALL_MATRICES[0]],
+    shape: draw_factor,
+    make_singular: Some(|problem| problem["A"][(1, 1)] = 0.0),
+    judge: potrs,
+    ..POTRF
+};
+
+fn draw_factor(draw: &mut Draw) {
+    shape(draw);
+    let mut l = draw.problem["A"].llt(Side::Lower).expect("the matrix is definite").L().to_owned();
+    if draw.trial.inputs() == "singular" {
+        let k = draw.rng.random_range(0..l.nrows());
+        l[(k, k)] = 0.0;
+    }
+    draw.problem["A"] = if draw.trial.is("uplo", "upper") { l.transpose().to_owned() } else { l };
+}
+
+fn potrs(judge: &mut Judge) {
+    let l = as_lower(judge, &judge.inputs["A"]);
+    if let Some(k) = (0..l.nrows()).find(|&k| l[(k, k)] == 0.0) {
+        return refusal(judge, (k + 1) as f64);
+    }
+    judge.info(0);
+    // LLᵀ may be out of range, so one factor's scale goes into X.
+    let size = l.norm_max().max(f64::MIN_POSITIVE);
+    let a = &l * (l.transpose() / size);
+    solution(judge, &a, a.norm_max(), &(&judge.outputs["B"] * size));
+}
 
 fn shape(draw: &mut Draw) {
     let n = draw.trial.sizes["n"];
@@ -73,19 +133,25 @@ fn shape(draw: &mut Draw) {
     if let Some(shift) = draw.problem.get("shift") {
         draw.problem["shift"] = map(shift, f64::abs);
     }
+    catalogue::options(draw);
 }
 
 /// Judges `info` and the factor. Returns the shifted matrix and faer's factorization, if there is one.
 fn factor(judge: &mut Judge) -> Option<(Mat<f64>, Llt<f64>)> {
-    let (trial, given) = (judge.trial, &judge.inputs["A"]);
-    let n = given.nrows();
+    let (trial, given, stored) = (judge.trial, &judge.inputs["A"], as_lower(judge, &judge.outputs["A"]));
+    let n = judge.inputs.get("orders").map_or(given.nrows(), |orders| orders[(0, 0)] as usize);
+    if n > given.nrows() {
+        judge.equal("info", &Mat::full(1, 1, -1.0));
+        require(judge, "that A is kept", entries(given).all(|(i, j)| j > i || stored[(i, j)] == given[(i, j)]));
+        return None;
+    }
+    require(judge, "that the rest is kept", entries(given).all(|(i, j)| j > i || i < n || stored[(i, j)].is_nan()));
+    let (given, l) = (given.submatrix(0, 0, n, n).to_owned(), stored.submatrix(0, 0, n, n).to_owned());
     let mut a = given.clone();
     if let Some(shift) = judge.inputs.get("shift") {
         (0..n)
             .for_each(|i| a[(i, i)] += shift[(0, 0)] * if trial.is("shift_by", "diagonal") { a[(i, i)] } else { 1.0 });
     }
-    let stored = &judge.outputs["A"];
-    let l = if trial.is("uplo", "upper") { stored.transpose().to_owned() } else { stored.clone() };
     let reference = match a.llt(Side::Lower) {
         Ok(reference) => reference,
         Err(LltError::NonPositivePivot { index }) => {

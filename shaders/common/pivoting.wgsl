@@ -1,0 +1,116 @@
+{#
+Team primitives for rows that the data picks. As in team.wgsl, every lane of the workgroup must reach each of them, and
+they are the only code that knows the tier.
+#}
+{% import "common/team.wgsl" as team %}
+
+{# Put this once at module scope, after `team.declare()`. #}
+{% macro declare() %}
+{% set holders = [plan.lanes, plan.rows]|min %}
+{% set classes = [4 if holders <= 16 else 8 if holders <= 64 else 16, holders]|min %}
+{% if plan.tier == "workgroup" %}
+var<workgroup> lane_maxima: array<array<u32, {{ holders }}>, {{ plan.teams }}>;
+var<workgroup> class_maxima: array<array<u32, {{ classes }}>, {{ plan.teams }}>;
+{% endif %}
+
+// The largest `value` in the team, on every lane. A lane that holds no row must give 0.
+fn team_max(value: u32) -> u32 {
+    var most = value;
+{% if plan.tier == "subgroup" %}
+    {% for half in [64, 32, 16, 8, 4, 2, 1] if half < plan.lanes %}
+    most = max(most, subgroupShuffleXor(most, {{ half }}u));
+    {% endfor %}
+{% elif plan.tier == "workgroup" %}
+    if lane < {{ holders }}u { lane_maxima[team][lane] = most; }
+    workgroupBarrier();
+    if lane < {{ classes }}u {
+    {% for first in range(classes, holders, classes) %}
+        most = max(most, lane_maxima[team][min(lane + {{ first }}u, {{ holders - 1 }}u)]);
+    {% endfor %}
+        class_maxima[team][lane] = most;
+    }
+    workgroupBarrier();
+    {% for index in range(classes) %}
+    most = max(most, class_maxima[team][{{ index }}]);
+    {% endfor %}
+{% endif %}
+    return most;
+}
+
+// The smallest `code` in the team that is not 0, or else 0.
+fn team_first(code: u32) -> u32 {
+    return 0u - team_max(0u - code);
+}
+
+alias Keys = array<u32, {{ plan.lane_rows }}>;
+
+// The largest key among the rows of greatest magnitude, where NaN is the greatest. Rows whose key is 0 take no part.
+fn team_argmax(values: Column, keys: Keys) -> u32 {
+    var left = keys;
+{% for word, mask in [["high_bits", "~SIGN_BIT"], ["low_bits", "~0u"]][:2 if real == "f64" else 1] %}
+    {
+        var mine = 0u;
+    {% for slot in range(plan.lane_rows) %}
+        let word{{ slot }} = select(0u, {{ word }}(values[{{ slot }}]) & {{ mask }}, left[{{ slot }}] != 0u);
+        mine = max(mine, word{{ slot }});
+    {% endfor %}
+        let most = team_max(mine);
+    {% for slot in range(plan.lane_rows) %}
+        left[{{ slot }}] = select(0u, left[{{ slot }}], word{{ slot }} == most);
+    {% endfor %}
+    }
+{% endfor %}
+    var key = 0u;
+{% for slot in range(plan.lane_rows) %}
+    key = max(key, left[{{ slot }}]);
+{% endfor %}
+    return team_max(key);
+}
+
+// Row `i` of a column. Each lane may ask for another row, which must exist.
+fn team_gather(column: Column, i: u32) -> real {
+{{ team.publish("column") }}
+{% if plan.tier == "workgroup" %}
+    return exchange[turn][team][i];
+{% else %}
+    var found = real(0.0);
+    {% for slot in range(plan.lane_rows) %}
+    {% set own = "column[%d]"|format(slot) %}
+    found = select(found, {{ from_lane(own, "i") }}, i / {{ plan.lanes }}u == {{ slot }}u);
+    {% endfor %}
+    return found;
+{% endif %}
+}
+{% endmacro %}
+
+{% macro from_lane(value, row) %}
+{{- "subgroupShuffle(%s, first_in_subgroup + %s %% %du)"|format(value, row, plan.lanes) if plan.tier == "subgroup" else value -}}
+{% endmacro %}
+
+{# Entry j in whichever of this lane's `slots` row `row` would have. #}
+{% macro pick(rows, row, j, slots) %}
+{%- for slot in slots[1:] %}select({% endfor -%}
+{{ rows }}[{{ slots[0] }}][{{ j }}]
+{%- for slot in slots[1:] %}, {{ rows }}[{{ slot }}][{{ j }}], {{ row }} >= {{ slot * plan.lanes }}u){% endfor -%}
+{% endmacro %}
+
+{#
+Offers the entries `indices` of the row `row`, which lies in one of `slots`, to `offered`. The indices are below
+`plan.rows`. An entry's offer stands until the next primitive, or until the entry changes.
+#}
+{% macro offer(rows, row, indices, slots) %}
+{% if plan.tier == "workgroup" %}
+    turn ^= 1u;
+    if lane == {{ row }} % {{ plan.lanes }}u {
+    {% for j in indices %}
+        exchange[turn][team][{{ j }}] = {{ pick(rows, row, j, slots) }};
+    {% endfor %}
+    }
+    workgroupBarrier();
+{% endif %}
+{% endmacro %}
+
+{# Entry j of the offered row, on every lane. #}
+{% macro offered(rows, row, j, slots) %}
+{{- "exchange[turn][team][%d]"|format(j) if plan.tier == "workgroup" else from_lane(pick(rows, row, j, slots), row) -}}
+{% endmacro %}

@@ -1,0 +1,114 @@
+{#
+Eliminates a matrix in registers, for the `job`: "factor", which also solves for `b` if it is there; "panel", which
+factors columns of a larger matrix from its row `params.first` on; "invert"; or "determinant".
+#}
+{% include "common/kernel.wgsl" %}
+{% import "common/entry.wgsl" as entry %}
+{% import "common/rows.wgsl" as rows %}
+{% import "common/team.wgsl" as team %}
+{% import "common/pivoting.wgsl" as pivoting %}
+{{ team.declare() }}
+{{ pivoting.declare() }}
+{% include "factor/pivot.wgsl" %}
+{% if job == "determinant" %}
+{% include "factor/determinant.wgsl" %}
+{% endif %}
+{% include "factor/lu.wgsl" %}
+{% set slots = range(plan.lane_rows)|list %}
+
+{# The row that was the pivot of step k. #}
+{% macro owner(k) %}owner_in(team_broadcast(owner_as_real(state.chosen[{{ k // plan.lanes }}]), {{ k % plan.lanes }}u)){% endmacro %}
+
+{# One step of substitution: the entry in place k becomes final, and leaves the places that come `later`. #}
+{% macro substitute(k, later) %}
+        {
+            let owner = {{ owner(k) }};
+            var own = real(0.0);
+    {% for slot in slots %}
+            own = select(own, {{ ("x[%d]"|format(slot)) if later == ">" else "over(x[%d], by[%d])"|format(slot, slot) }}, {{ team.row(slot) }} == owner);
+    {% endfor %}
+            let known = team_broadcast(own, owner % {{ plan.lanes }}u);
+    {% for slot in slots %}
+            x[{{ slot }}] = select(x[{{ slot }}], fma(-a[{{ slot }}][{{ k }}], known, x[{{ slot }}]), state.place[{{ slot }}] {{ later }} {{ k }});
+    {% endfor %}
+    {% if later == "<" %}
+            finite &= is_finite(known);
+    {% endif %}
+        }
+{% endmacro %}
+
+{% call entry.main() %}
+    let height = {{ "params.height" if job == "panel" else "%du"|format(n) }};
+    let first = {{ "params.first" if job == "panel" else "0u" }};
+    var a: Rows;
+{% for slot in slots %}
+    let i{{ slot }} = min({{ team.row(slot) }}, max(height, 1u) - 1u);
+    {% for j in range(0, n, operands.a.width) %}
+    { let run = a_load(i{{ slot }}, {{ j }}u);{% for e in range(operands.a.width) %} a[{{ slot }}][{{ j + e }}] = run[{{ e }}];{% endfor %} }
+    {% endfor %}
+{% endfor %}
+{% if "orders" in operands %}
+    let order = orders_get();
+{{ rows.pad_with_identity("a", n, "order") }}
+{% endif %}
+    let state = eliminate(&a, height);
+    var info = i32(select(0u, first + state.failed, state.failed != 0u));
+    var finite = true;
+{% if job == "invert" or "b" in operands %}
+    let by = array({% for slot in slots %}as_pivot(state.pivot[{{ slot }}]), {% endfor %});
+{% endif %}
+
+{% if job == "determinant" %}
+    if lane == 0u { finite = store_determinant(state.determinant); }
+{% elif job == "invert" %}
+    {% if "orders" in operands %}
+    if order > {{ n }}u { info = BAD_INDEX; }
+    {% endif %}
+    {% for slot in slots %}
+    var largest{{ slot }} = 0u;
+        {% for j in range(n) %}
+    a[{{ slot }}][{{ j }}] = (a[{{ slot }}][{{ j }}] * by[{{ slot }}].scaled.inverse) * by[{{ slot }}].scale;
+    largest{{ slot }} = max(largest{{ slot }}, size_bits(a[{{ slot }}][{{ j }}]));
+        {% endfor %}
+    finite &= largest{{ slot }} < EXPONENT_BITS || state.place[{{ slot }}] < 0;
+    {% endfor %}
+    finite = team_max(u32(!finite)) == 0u;
+    let spoiled = info != 0 || !finite;
+    // The exchanges of rows come back as exchanges of columns.
+    {% for j in range(n) %}
+    {
+        let j = {{ owner(j) if pivots else "%du"|format(j) }};
+        {% for slot in slots %}
+        if {{ team.row(slot) }} < height { result_set(u32(state.place[{{ slot }}]), j, select(a[{{ slot }}][{{ j }}], not_a_number(), spoiled)); }
+        {% endfor %}
+    }
+    {% endfor %}
+{% else %}
+    {% for slot in slots %}
+    if {{ team.row(slot) }} < height {
+        {% for j in range(0, n, operands.a.width) %}
+        a_store(u32(state.place[{{ slot }}]), {{ j }}u{% for e in range(operands.a.width) %}, a[{{ slot }}][{{ j + e }}]{% endfor %});
+        {% endfor %}
+    }
+    if {{ team.row(slot) }} < {{ n }}u { piv_set({{ team.row(slot) }}, first + u32(place_in(state.chosen[{{ slot }}]))); }
+    {% endfor %}
+{% endif %}
+
+{% if "b" in operands %}
+    {{ "" if one_column else "for (var j = 0u; j < params.columns; j++)" }} {
+        {{ "let j = 0u;" if one_column else "" }}
+        var x = Column({% for slot in slots %}b_get(i{{ slot }}, j), {% endfor %});
+    {% for k in range([n - 1, 0]|max) %}
+{{ substitute(k, ">") }}
+    {% endfor %}
+    {% for k in range(n)|reverse %}
+{{ substitute(k, "<") }}
+    {% endfor %}
+    {% for slot in slots %}
+        if info == 0 && {{ team.row(slot) }} < height { b_set(u32(state.place[{{ slot }}]), j, over(x[{{ slot }}], by[{{ slot }}])); }
+    {% endfor %}
+    }
+{% endif %}
+    if info == 0 && !finite { info = {{ n + 1 }}; }
+    if lane == 0u {{ "&& info_get() == 0" if job == "panel" else "" }} { info_set(info); }
+{% endcall %}

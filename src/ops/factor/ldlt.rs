@@ -1,0 +1,47 @@
+//! Launches LDLᵀ factorizations.
+
+use super::batch::{Batch, PANEL, SMALL, Then, block, panels, transposed};
+use crate::kernels::{Hints, Launcher, Operand};
+use crate::ops::checked::Checked;
+use crate::{Result, Uplo};
+
+/// A 2×2 block may take a panel one column further, and the product reads whole vectors.
+const PENDING: usize = PANEL + 4;
+
+pub(super) fn launch(call: &Checked, launcher: &mut Launcher) -> Result<()> {
+    let (mut batch, given) = (Batch::new(call, launcher), call.view("A").transposed_if(call.is("uplo", Uplo::Upper)));
+    let n = given.axis(-1).len;
+    let kernel = |batch: &Batch| {
+        let plan = batch.plan(n, 2);
+        batch
+            .kernel("factor/ldlt.wgsl")
+            .constant("n", n)
+            .constant("pivots", call.is("pivot", true))
+            .constant("blocked", n > SMALL)
+            .constant("pending", PENDING)
+            .operand(Operand::update("piv"), call.view("piv"))
+            .operand(Operand::update("inertia"), call.view("inertia"))
+            .team(n)
+            .prefer(Hints { staged: Some(true), ..plan })
+    };
+    if n <= SMALL {
+        let kernel = kernel(&batch).operand(Operand::update("a").stageable().lower(), given);
+        return launcher.run(kernel);
+    }
+    let a = batch.working_copy(&given, true, Then::Nothing)?;
+    let real = batch.launcher.real;
+    let (l, w) = (batch.scratch(real, &[n, PENDING])?, batch.scratch(real, &[n, PENDING])?);
+    for panel in panels(n) {
+        let steps = kernel(&batch)
+            .size("first", panel.start)
+            .size("end", panel.end)
+            .operand(Operand::update("a"), a.clone())
+            .operand(Operand::update("l"), l.clone())
+            .operand(Operand::update("w"), w.clone());
+        batch.run_unhinted(steps)?;
+        let rest = panel.end..n;
+        let [l, w] = [&l, &w].map(|columns| block(columns, rest.clone(), 0..PENDING));
+        batch.subtract_product(l, transposed(w), block(&a, rest.clone(), rest), Some(Uplo::Lower))?;
+    }
+    batch.copy(&a, &given, true, Then::Nothing)
+}

@@ -1,0 +1,133 @@
+//! Launches LU factorizations, and the solves, inverses and determinants that rest on them.
+
+use super::batch::{Batch, PANEL, SMALL, Then, block, panels, shape};
+use super::substitute::Factors;
+use crate::gpu::{DType, View};
+use crate::kernels::{Kernel, Launcher, Operand};
+use crate::ops::checked::Checked;
+use crate::{Arg, Diag, Result};
+use std::ops::Range;
+
+/// The most right-hand sides that the factoring team solves for itself.
+const FUSED_COLUMNS: usize = 16;
+
+/// getrf and gesv.
+pub(super) fn factor(call: &Checked, launcher: &mut Launcher) -> Result<()> {
+    let (a, piv, mut b) = (call.view("A"), call.view("piv"), call.optional("B"));
+    let (mut batch, n) = (Batch::new(call, launcher), a.axis(-1).len);
+    if n <= SMALL {
+        let fused = b.take_if(|b| b.axis(-1).len <= FUSED_COLUMNS);
+        let columns = fused.as_ref().map_or(0, |b| b.axis(-1).len);
+        let kernel = batch
+            .elimination("factor", n, n)
+            .constant("one_column", columns == 1)
+            .size("columns", columns)
+            .operand(Operand::update("a").wide_rows().stageable(), a.clone())
+            .operand(Operand::write("piv").stageable(), piv.clone())
+            .operand(Operand::update("b").stageable(), fused);
+        batch.launcher.run(kernel)?;
+    } else {
+        let lu = batch.blocked_lu(&piv)?;
+        batch.copy(&lu, &a, false, Then::Nothing)?;
+    }
+    b.map_or(Ok(()), |b| batch.substitute(&Factors::Lu(piv), &a, &b, true))
+}
+
+pub(super) fn inv(call: &Checked, launcher: &mut Launcher) -> Result<()> {
+    let (a, result) = (call.view("A"), call.view("result"));
+    let (mut batch, n) = (Batch::new(call, launcher), a.axis(-1).len);
+    if n <= SMALL {
+        let kernel = batch
+            .elimination("invert", n, n)
+            .operand(Operand::read("a").wide_rows().stageable(), a)
+            .operand(Operand::read("orders"), call.optional("orders"))
+            .operand(Operand::write("result").stageable(), result);
+        return batch.launcher.run(kernel);
+    }
+    let piv = batch.scratch(DType::U32, &[n])?;
+    let (lu, inverse) = (batch.blocked_lu(&piv)?, batch.identity(n, n)?);
+    batch.substitute(&Factors::Lu(piv), &lu, &inverse, true)?;
+    batch.copy(&inverse, &result, false, Then::Spoil)
+}
+
+/// det and slogdet.
+pub(super) fn determinant(call: &Checked, launcher: &mut Launcher) -> Result<()> {
+    let a = call.view("A");
+    let (mut batch, n) = (Batch::new(call, launcher), a.axis(-1).len);
+    let kernel = if n <= SMALL {
+        batch.elimination("determinant", n, n).operand(Operand::read("a").wide_rows().stageable(), a)
+    } else {
+        let piv = batch.scratch(DType::U32, &[n])?;
+        let lu = batch.blocked_lu(&piv)?;
+        let kernel = batch.kernel("factor/diagonal_product.wgsl").size("n", n);
+        kernel.operand(Operand::read("a"), lu).operand(Operand::read("piv"), piv)
+    };
+    let kernel = kernel.operand(Operand::write("sign"), call.optional("sign"));
+    launcher.run(kernel.operand(Operand::write("result"), call.view("result")))
+}
+
+pub(super) fn laswp(call: &Checked, launcher: &mut Launcher) -> Result<()> {
+    let piv = call.view("piv");
+    let bound = |name| if let Some(&Arg::Integer(bound)) = call.call.get(name) { Some(bound) } else { None };
+    let steps = bound("k0").unwrap_or(0)..bound("k1").unwrap_or(piv.axis(-1).len);
+    Batch::new(call, launcher).exchange_rows(&call.view("A"), &piv, steps, call.optional("info"))
+}
+
+impl Batch<'_, '_> {
+    fn elimination(&self, job: &'static str, height: usize, n: usize) -> Kernel {
+        // An inverse updates every column in every step, so its text grows twice as fast.
+        let span = match (job, n) {
+            ("panel", _) | (_, 33..) => 8,
+            ("invert", 17..) => 4,
+            _ => 1,
+        };
+        self.kernel("factor/getrf.wgsl")
+            .constant("job", job)
+            .constant("n", n)
+            .constant("span", span)
+            .constant("pivots", !self.call.is("pivot", false))
+            .team(height)
+            .prefer(self.plan(height, n))
+    }
+
+    /// Factors a copy of A, one panel after another, and returns it.
+    fn blocked_lu(&mut self, piv: &View) -> Result<View> {
+        let a = self.working_copy(&self.call.view("A"), false, Then::Start)?;
+        let n = a.axis(-1).len;
+        for panel in panels(n) {
+            let (height, rest) = (n - panel.start, panel.end..n);
+            let kernel = self
+                .elimination("panel", height.next_power_of_two().max(2 * PANEL), panel.len())
+                .size("first", panel.start)
+                .size("height", height)
+                .operand(Operand::update("a").wide_rows(), block(&a, panel.start..n, panel.clone()))
+                .operand(Operand::write("piv"), piv.clone().slice(-1, panel.clone()));
+            self.run_unhinted(kernel)?;
+            for columns in [0..panel.start, rest.clone()].into_iter().filter(|columns| !columns.is_empty()) {
+                self.exchange_rows(&block(&a, 0..n, columns), piv, panel.clone(), None)?;
+            }
+            let u = block(&a, panel.clone(), rest.clone());
+            self.solve_panel(block(&a, panel.clone(), panel.clone()), Diag::Unit, u.clone())?;
+            self.subtract_product(block(&a, rest.clone(), panel), u, block(&a, rest.clone(), rest), None)?;
+        }
+        Ok(a)
+    }
+
+    fn exchange_rows(&mut self, a: &View, piv: &View, steps: Range<usize>, info: Option<View>) -> Result<()> {
+        let (rows, columns) = shape(a);
+        // With no columns, the pivots are still checked.
+        let a = if columns == 0 { self.filled(0.0, rows, 1) } else { a.clone() };
+        let columns_axis = self.call.batch.len();
+        let for_each_column = |view: View| view.repeat(columns_axis as isize, columns.max(1));
+        let kernel = Kernel::new("factor/laswp.wgsl", columns_axis + 1)
+            .constant("descending", self.call.is("descending", true))
+            .size("rows", rows)
+            .size("start", steps.start)
+            .size("end", steps.end)
+            .operand(Operand::update("a"), a.swap(-2, -1))
+            .operand(Operand::read("piv"), for_each_column(piv.clone()))
+            .operand(Operand::read("active"), self.call.optional("active").map(for_each_column))
+            .operand(Operand::write("info"), info.map(for_each_column));
+        self.launcher.run(kernel)
+    }
+}

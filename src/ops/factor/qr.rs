@@ -1,0 +1,131 @@
+//! Launches QR factorizations and least-squares solves.
+
+use super::batch::{Batch, PANEL, SMALL, Then, block, panels, shape, transposed};
+use super::substitute::Factors;
+use crate::Result;
+use crate::gpu::View;
+use crate::kernels::{Kernel, Launcher, Operand};
+use crate::ops::checked::Checked;
+use std::ops::Range;
+
+/// The longest column that a lane holds beside a reflector.
+const COLUMN_BYTES: usize = 256;
+/// The lanes that share a longer column.
+const CLASSES: usize = 8;
+
+pub(super) fn geqrf(call: &Checked, launcher: &mut Launcher) -> Result<()> {
+    let (mut batch, a, tau) = (Batch::new(call, launcher), call.view("A"), call.view("tau"));
+    if let Some(kernel) = batch.in_registers("factor", &a, 0, tau.axis(-1).len) {
+        let kernel = kernel.operand(Operand::update("a").stageable(), a);
+        return launcher.run(kernel.operand(Operand::write("tau").stageable(), tau));
+    }
+    batch.blocked_qr(&a, &tau)?;
+    batch.check_columns(a, false)
+}
+
+pub(super) fn orgqr(call: &Checked, launcher: &mut Launcher) -> Result<()> {
+    let (mut batch, a, tau) = (Batch::new(call, launcher), call.view("A"), call.view("tau"));
+    if let Some(kernel) = batch.in_registers("generate", &a, 0, tau.axis(-1).len) {
+        let kernel = kernel.operand(Operand::update("a").stageable(), a);
+        return launcher.run(kernel.operand(Operand::read("tau").stageable(), tau));
+    }
+    let (m, n) = shape(&a);
+    let q = batch.identity(m, n)?;
+    for panel in panels(tau.axis(-1).len).rev() {
+        // The columns before the panel are still the identity's, which it leaves alone.
+        batch.apply_panel(&a, &tau, &panel, &block(&q, 0..m, panel.start..n), true)?;
+    }
+    batch.copy(&q, &a, false, Then::Nothing)
+}
+
+pub(super) fn gels(call: &Checked, launcher: &mut Launcher) -> Result<()> {
+    let (mut batch, a, b, x) = (Batch::new(call, launcher), call.view("A"), call.view("B"), call.view("X"));
+    let ((m, n), nrhs) = (shape(&a), b.axis(-1).len);
+    if let Some(kernel) = batch.in_registers("solve", &a, nrhs, n).filter(|_| m >= n) {
+        let kernel = kernel.operand(Operand::read("a").stageable(), a).operand(Operand::read("b").stageable(), b);
+        return launcher.run(kernel.operand(Operand::write("x").stageable(), x));
+    }
+    let (long, short, real) = (m.max(n), m.min(n), batch.launcher.real);
+    let qr = batch.working_copy(&a.transposed_if(m < n), false, Then::Nothing)?;
+    let (tau, y) = (batch.scratch(real, &[short])?, batch.scratch(real, &[long, nrhs])?);
+    let (r, rows) = (block(&qr, 0..short, 0..short), |range| block(&y, range, 0..nrhs));
+    batch.copy(&b, &rows(0..m), false, Then::Nothing)?;
+    batch.blocked_qr(&qr, &tau)?;
+    batch.check_columns(r.clone(), true)?;
+    if m >= n {
+        panels(n).try_for_each(|panel| batch.apply_panel(&qr, &tau, &panel, &y, false))?;
+        batch.substitute(&Factors::Upper, &r, &rows(0..n), true)?;
+    } else {
+        batch.copy(&batch.filled(0.0, n - m, nrhs), &rows(m..n), false, Then::Nothing)?;
+        batch.substitute(&Factors::Lower, &transposed(r), &rows(0..m), true)?;
+        panels(m).rev().try_for_each(|panel| batch.apply_panel(&qr, &tau, &panel, &y, true))?;
+    }
+    batch.copy(&rows(0..n), &x, false, Then::Spoil)
+}
+
+impl Batch<'_, '_> {
+    /// The kernel in which one team holds A and the right-hand sides, if they fit.
+    fn in_registers(&self, job: &'static str, a: &View, nrhs: usize, reflectors: usize) -> Option<Kernel> {
+        let (m, n) = shape(a);
+        let span = match m {
+            0..=16 => 1,
+            17..=32 => 4,
+            _ => 8,
+        };
+        let kernel = self
+            .kernel("factor/geqrf.wgsl")
+            .constant("job", job)
+            .constant("m", m)
+            .constant("n", n)
+            .constant("nrhs", nrhs)
+            .constant("count", reflectors)
+            .constant("span", span)
+            .team(m.max(n + nrhs))
+            .prefer(self.plan(n + nrhs, m));
+        (m * self.launcher.real.size() <= COLUMN_BYTES && n + nrhs <= SMALL).then_some(kernel)
+    }
+
+    fn blocked_qr(&mut self, a: &View, tau: &View) -> Result<()> {
+        let (m, n) = shape(a);
+        for panel in panels(m.min(n)) {
+            let kernel = self.reflection(block(a, panel.start..m, panel.clone()), panel.len(), false);
+            self.launcher.run(kernel.operand(Operand::write("tau"), tau.clone().slice(-1, panel.clone())))?;
+            self.apply_panel(a, tau, &panel, &block(a, 0..m, panel.end..n), false)?;
+        }
+        Ok(())
+    }
+
+    /// Applies the reflectors `panel` of a factorization to `c`: as a part of Q if `descending`, or else of Qᵀ.
+    fn apply_panel(&mut self, qr: &View, tau: &View, panel: &Range<usize>, c: &View, descending: bool) -> Result<()> {
+        let (m, columns) = shape(c);
+        if columns == 0 {
+            return Ok(());
+        }
+        let kernel = self
+            .reflection(block(c, panel.start..m, 0..columns), panel.len(), descending)
+            .operand(Operand::read("v"), block(qr, panel.start..m, panel.clone()))
+            .operand(Operand::read("tau"), tau.clone().slice(-1, panel.clone()));
+        self.launcher.run(kernel)
+    }
+
+    fn reflection(&self, c: View, reflectors: usize, descending: bool) -> Kernel {
+        let (rows, columns) = shape(&c);
+        let width = if columns <= 8 { 8 } else { PANEL };
+        self.kernel("factor/reflect.wgsl")
+            .constant("width", width)
+            .constant("classes", CLASSES)
+            .constant("slots", rows.div_ceil(CLASSES).next_power_of_two().max(4))
+            .constant("descending", descending)
+            .size("rows", rows)
+            .size("columns", columns)
+            .size("reflectors", reflectors)
+            .operand(Operand::update("c"), c)
+            .groups(columns.div_ceil(width), width * CLASSES)
+    }
+
+    fn check_columns(&mut self, a: View, is_r: bool) -> Result<()> {
+        let (rows, columns) = shape(&a);
+        let kernel = self.kernel("factor/check_columns.wgsl").constant("is_r", is_r).team(PANEL);
+        self.run_unhinted(kernel.size("rows", rows).size("columns", columns).operand(Operand::read("a"), a))
+    }
+}
