@@ -34,7 +34,7 @@ const GEMM: Oracle = Oracle {
         "m/n/k=2500/2/2 batch=1 device=cramped storage=column-major",
         "m/n/k=70/60/80 batch=2 device=cramped,webgpu storage=packed,column-major alpha=each beta=each",
     ],
-    structural: &["m/n/k=5/6/7 alpha=each beta=each", "m/n/k=13/9/5,8/12/16 alpha=-0.7 beta=0,1.3"],
+    structural: &["m/n/k=5/6/7 alpha=each beta=each", "m/n/k/beta=13/9/5/0,8/12/16/1.3 alpha=-0.7"],
     bench: &[
         SMALL_MATRICES[0],
         SMALL_MATRICES[1],
