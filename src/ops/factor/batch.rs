@@ -11,6 +11,8 @@ use std::ops::Range;
 pub(super) const SMALL: usize = 64;
 /// The columns that one step of a blocked algorithm takes.
 pub(super) const PANEL: usize = 32;
+/// The most right-hand sides that the factoring team solves for itself.
+pub(super) const FUSED_COLUMNS: usize = 16;
 /// The part of a matrix that one lane may hold, which leaves it registers to work with.
 const LANE_BYTES: usize = 512;
 const COPY_THREADS: usize = 128;

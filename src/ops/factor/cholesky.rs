@@ -1,14 +1,11 @@
 //! Launches Cholesky factorizations and solves.
 
-use super::batch::{Batch, SMALL, Then, block, panels, transposed};
+use super::batch::{Batch, FUSED_COLUMNS, SMALL, Then, block, panels, transposed};
 use super::substitute::Factors;
 use crate::gpu::{DType, View};
 use crate::kernels::{Hints, Kernel, Launcher, Operand, Tier};
 use crate::ops::checked::Checked;
 use crate::{Diag, Result, ShiftBy, Uplo};
-
-/// The most right-hand sides that the factoring team solves for itself.
-const FUSED_COLUMNS: usize = 16;
 
 pub(super) fn launch(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (a, mut b) = (call.view("A").transposed_if(call.is("uplo", Uplo::Upper)), call.optional("B"));

@@ -1,15 +1,12 @@
 //! Launches LU factorizations, and the solves, inverses and determinants that rest on them.
 
-use super::batch::{Batch, PANEL, SMALL, Then, block, panels, shape};
+use super::batch::{Batch, FUSED_COLUMNS, PANEL, SMALL, Then, block, panels, shape};
 use super::substitute::Factors;
 use crate::gpu::{DType, View};
 use crate::kernels::{Kernel, Launcher, Operand};
 use crate::ops::checked::Checked;
 use crate::{Arg, Diag, Result};
 use std::ops::Range;
-
-/// The most right-hand sides that the factoring team solves for itself.
-const FUSED_COLUMNS: usize = 16;
 
 /// getrf and gesv.
 pub(super) fn factor(call: &Checked, launcher: &mut Launcher) -> Result<()> {
