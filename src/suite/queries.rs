@@ -1,11 +1,11 @@
 //! Pins the host queries to their documented values.
 
-use super::typed::require;
+use super::typed::{Check, require};
 use super::{Case, Context, Profile, Verdict};
 use glass::{CallPlan, Hints, Real, Tier};
 
 pub fn cases() -> Vec<Case> {
-    let checks: [(&str, fn(&Context) -> Verdict); 5] = [
+    let checks: [(&str, Check); 5] = [
         ("potrf/f32/query/workgroup-bytes", |context| workgroup_bytes::<f32>(context, 768)),
         ("potrf/f64/query/workgroup-bytes", |context| workgroup_bytes::<f64>(context, 1536)),
         ("dot/f32/query/scratch-bytes", |context| scratch_bytes::<f32>(context, 120)),

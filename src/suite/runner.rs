@@ -2,9 +2,11 @@
 
 use super::report::{Record, Status};
 use super::{Case, Context, Devices, Miss, Verdict, Watchdog};
-use rayon::prelude::*;
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use sha2::{Digest, Sha256};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 /// What all the cases of a run share.
@@ -31,7 +33,12 @@ impl Runner<'_> {
             listener(&record);
             record
         };
-        cases.par_iter().with_max_len(1).map(run_one).collect()
+        // Neighbours share pipelines, and would wait for each other's compilation.
+        let mut order = Vec::from_iter(0..cases.len());
+        order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));
+        let records: Vec<OnceLock<Record>> = cases.iter().map(|_| OnceLock::new()).collect();
+        on_all_cores(order.len(), |at| drop(records[order[at]].set(run_one(&cases[order[at]]))));
+        records.into_iter().filter_map(OnceLock::into_inner).collect()
     }
 
     /// Runs one case, which the watchdog knows as `name`.
@@ -50,6 +57,18 @@ impl Runner<'_> {
         }
         verdict
     }
+}
+
+/// Calls `work` with each number below `count`. These are not rayon's threads: one of those that waits for an upload
+/// takes on other cases meanwhile, and the watchdog would count them all as one.
+pub(super) fn on_all_cores(count: usize, work: impl Fn(usize) + Sync) {
+    let next = AtomicUsize::new(0);
+    let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|at| *at < count);
+    std::thread::scope(|scope| {
+        for _ in 0..rayon::current_num_threads() {
+            scope.spawn(|| std::iter::from_fn(take).for_each(&work));
+        }
+    });
 }
 
 #[cfg(test)]

@@ -4,8 +4,10 @@ use super::{Case, Context, Miss, Profile, Verdict};
 use glass::{Error, Prepared, Strips, Tensor, Trans, Uplo, wgpu};
 use wgpu::util::DeviceExt;
 
+pub type Check = fn(&Context) -> Verdict;
+
 pub fn cases() -> Vec<Case> {
-    let checks: [(&str, fn(&Context) -> Verdict); 3] = [
+    let checks: [(&str, Check); 3] = [
         ("posv/f32/typed/sequence", sequence),
         ("gemm/f32/typed/refusals", refusals),
         ("bdsv/f32/typed/strips", strips),

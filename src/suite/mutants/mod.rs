@@ -5,6 +5,7 @@ mod fuel;
 mod reach;
 mod sites;
 
+use super::runner::on_all_cores;
 use super::survey::{Survey, Surveyed, shader_files};
 use super::{Case, Devices, Miss, Runner};
 use equivalent::Equivalent;
@@ -92,7 +93,7 @@ impl<'a> Mutator<'a> {
     pub fn sample(&self, count: usize, listener: impl Fn(Mutant) + Sync) {
         let queue = Mutex::new(self.shuffled().into_iter());
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-        (0..count.min(self.sites.len())).into_par_iter().with_max_len(1).for_each(|_| {
+        on_all_cores(count.min(self.sites.len()), |_| {
             while let Some(index) = next() {
                 let fate = match self.equivalents.iter().find(|entry| entry.is(&self.sites[index])) {
                     Some(entry) => Fate::Equivalent { reason: entry.reason.clone() },
@@ -113,7 +114,7 @@ impl<'a> Mutator<'a> {
         let is_named = |index: &usize| (self.sites[*index].name() + ":").starts_with(&prefix);
         let named: Vec<usize> = self.reached().into_iter().filter(is_named).collect();
         let judge = |index| listener(self.mutant(index, self.judge(index, usize::MAX, usize::MAX)));
-        named.into_par_iter().with_max_len(1).for_each(judge);
+        on_all_cores(named.len(), |at| judge(named[at]));
     }
 
     fn mutant(&self, index: usize, fate: Fate) -> Mutant {
