@@ -22,7 +22,7 @@ the number of lanes never changes a result. None of these macros synchronises.
 {# Shares the entries (`i`, `j`) of a matrix among the lanes. #}
 {% macro each_entry(rows, columns) %}
 {% set body = caller() %}
-{% call each(rows * columns) %}
+{% call each(rows * columns, 8) %}
         let i = item / {{ columns }}u;
         let j = item % {{ columns }}u;
 {{ body }}

@@ -2,7 +2,7 @@
 
 use super::kernel::Sharing;
 use super::{Hints, Kernel, Launcher, Operand, Tier};
-use crate::Result;
+use crate::{Error, Result};
 use minijinja::{Value, value::Serde};
 use serde::Serialize;
 use std::ops::Range;
@@ -88,6 +88,9 @@ impl Workspace {
 
     /// As [`Self::run_steps`], for a kernel that resumes from its workspace, and that may stop early.
     pub fn iterate(self, launcher: &mut Launcher, kernel: Kernel, steps: usize) -> Result<()> {
+        if let Some(trips) = self.limited_trips(launcher) {
+            Error::check_limit("loop trips in one iteration on a software adapter", trips as u64, MOST_TRIPS as u64)?;
+        }
         let mut rounds = self.rounds(launcher, steps);
         rounds.truncate(MOST_ROUNDS);
         let lasts = rounds.len() > 1;
@@ -99,11 +102,15 @@ impl Workspace {
         wanted.max((2 * self.shared_work).div_ceil(MOST_TRIPS).clamp(1, MOST_LANES))
     }
 
-    /// The steps of each dispatch. Only a software adapter needs more than one.
-    fn rounds(&self, launcher: &Launcher, steps: usize) -> Vec<Range<usize>> {
+    /// A bound on one lane's loop trips in a step, on an adapter that limits them.
+    fn limited_trips(&self, launcher: &Launcher) -> Option<usize> {
         let trips = self.shared_work / self.lanes(launcher.hints) + self.serial_work + 16;
-        let software = launcher.gpu.info().device_type == wgpu::DeviceType::Cpu;
-        let length = if software { MOST_TRIPS / trips } else { steps }.max(1);
+        (launcher.gpu.info().device_type == wgpu::DeviceType::Cpu).then_some(trips)
+    }
+
+    /// The steps of each dispatch.
+    fn rounds(&self, launcher: &Launcher, steps: usize) -> Vec<Range<usize>> {
+        let length = self.limited_trips(launcher).map_or(steps, |trips| MOST_TRIPS / trips).max(1);
         (0..steps.max(1)).step_by(length).map(|first| first..steps.min(first + length)).collect()
     }
 

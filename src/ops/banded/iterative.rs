@@ -33,7 +33,8 @@ pub(super) fn launch(call: &Checked, launcher: &mut Launcher) -> Result<()> {
         .vectors(&["partial"], parts)
         .vectors(&["direction", "residual"], n + 2 * d.max(1))
         .vectors(&["image"], n)
-        .work(n * (2 * d + 8), 2 * parts)
+        // The first iteration also works out the first residual.
+        .work(n * (3 * d + 24), 4 * parts)
         .iterate(launcher, kernel, call.integer("max_iters").unwrap_or(2 * n))
 }
 

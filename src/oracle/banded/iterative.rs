@@ -22,7 +22,7 @@ pub const PCG: Oracle = Oracle {
         "K/d=5/7 batch=9 inverse_left/inverse_right=given",
         "K/d=5/7 batch=9 abs_tol/rel_tol=1e-4/0,0/1e-3,each/each,0/1e-30",
         "K/d=64/14 batch=2 inverse_left/inverse_main/inverse_right=given storage=packed,column-major",
-        "K/d=64/14 batch=2 max_iters=3",
+        "K/d=64/14 batch=2 rel_tol=0 max_iters=1,11",
     ],
     structural: &["K/d=4/3"],
     bench: &["K/d=64/14 batch=1024", "K/d=64/14 batch=1024 rel_tol=0 max_iters=1,11"],
