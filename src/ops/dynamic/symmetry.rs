@@ -15,14 +15,15 @@ pub(super) fn check(host: &HostCall, batch: &[usize]) -> Result<()> {
     let symmetric = host.call.arrays().filter(|(p, _)| matches!(p.part, Part::Symmetric | Part::SymmetricToFactor));
     for (param, array) in symmetric.filter(|(param, array)| array.count() > 0 && !host.only_writes(param)) {
         let n = array.axis(-1).len;
+        let blocks = (param.rank() == 3).then(|| array.axis(-3).len);
         // Where matrices are shared between problems, every one is checked.
         let mask = host
             .array("active")
-            .filter(|mask| mask.shape() == batch && array.shape()[..array.axes.len() - 2] == *batch);
+            .filter(|mask| mask.shape() == batch && array.shape()[..array.axes.len() - param.rank()] == *batch);
         let is_active = |problem| mask.and_then(values).is_none_or(|mask| mask.get(problem) != 0.0);
         let found = match values(array) {
-            Some(Values::F32(elements)) => first_asymmetry(elements, n, is_active),
-            Some(Values::F64(elements)) => first_asymmetry(elements, n, is_active),
+            Some(Values::F32(elements)) => first_asymmetry(elements, n, blocks, is_active),
+            Some(Values::F64(elements)) => first_asymmetry(elements, n, blocks, is_active),
             _ => None,
         };
         if let Some(found) = found {
@@ -34,15 +35,19 @@ pub(super) fn check(host: &HostCall, batch: &[usize]) -> Result<()> {
     Ok(())
 }
 
+/// Each problem has one matrix, or a chain of `blocks`.
 fn first_asymmetry<T: Element + std::fmt::Debug>(
     elements: &[T],
     n: usize,
+    blocks: Option<usize>,
     is_active: impl Fn(usize) -> bool + Sync,
 ) -> Option<String> {
-    elements.par_chunks_exact(n * n).enumerate().with_min_len(1024).find_map_first(|(problem, matrix)| {
+    elements.par_chunks_exact(n * n).enumerate().with_min_len(1024).find_map_first(|(index, matrix)| {
+        let problem = index / blocks.unwrap_or(1);
         let (i, j) = asymmetry(matrix, n).filter(|_| is_active(problem))?;
         let (below, above) = (matrix[i * n + j], matrix[j * n + i]);
-        Some(format!("in problem {problem}, entry ({i}, {j}) is {below:?} and entry ({j}, {i}) is {above:?}"))
+        let block = blocks.map(|blocks| format!(", block {}", index % blocks)).unwrap_or_default();
+        Some(format!("in problem {problem}{block}, entry ({i}, {j}) is {below:?} and entry ({j}, {i}) is {above:?}"))
     })
 }
 
