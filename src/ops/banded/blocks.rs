@@ -31,11 +31,11 @@ pub(super) fn with_matrix(kernel: Kernel, call: &Checked) -> Kernel {
 }
 
 pub(super) fn store(call: &Checked, launcher: &mut Launcher) -> Result<()> {
-    copy(call, launcher, call.view("block"), slot(call))
+    copy(call, launcher, call.view("dense"), slot(call))
 }
 
 pub(super) fn load(call: &Checked, launcher: &mut Launcher) -> Result<()> {
-    copy(call, launcher, slot(call), call.view("block"))
+    copy(call, launcher, slot(call), call.view("dense"))
 }
 
 fn slot(call: &Checked) -> View {

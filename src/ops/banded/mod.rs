@@ -51,11 +51,11 @@ ops! {
         ..Op::usual(Banded, blocks::multiply)
     };
 
-    /// Writes scale·op(block) into one slot of a strip
+    /// Writes scale·op(dense) into one slot of a strip
     ///
     /// Slot s is the d columns from s·d on. The rest of the strip is left as it was.
     store_block(
-        block: &Tensor<T> = Param::array("block", "d d").unread_if_zero("scale"),
+        dense: &Tensor<T> = Param::array("dense", "d d").unread_if_zero("scale"),
         strip: &Tensor<T> = Param::array("strip", "d width").updated("result").starts_at_zero(),
     ) -> StoreBlock {
         /// 0 for the left slot, 1 for the main one and 2 for the right one.
@@ -66,12 +66,12 @@ ops! {
         scale: impl Scalar<T> = SCALE,
     } Op { limits: BLOCK_LIMITS, derive: strip_width, ..Op::usual(Banded, blocks::store) };
 
-    /// Reads one slot of a strip: block ← scale·op(slot)
+    /// Reads one slot of a strip: dense ← scale·op(slot)
     ///
     /// Slot s is the d columns from s·d on.
     load_block(
         strip: &Tensor<T> = Param::array("strip", "d width").unread_if_zero("scale"),
-        block: &Tensor<T> = Param::array("block", "d d").written("result"),
+        dense: &Tensor<T> = Param::array("dense", "d d").written("result"),
     ) -> LoadBlock {
         /// 0 for the left slot, 1 for the main one and 2 for the right one.
         slot: usize = SLOT,

@@ -26,7 +26,7 @@ pub const STORE_BLOCK: Oracle = Oracle {
     structural: &["d=3 slot=2 trans=T scale=each"],
     bench: &["d=14 batch=131072"],
     ..Oracle::new("store_block", BLAS, |judge| {
-        let (mut expected, block) = (judge.inputs["strip"].clone(), scaled(judge, judge.inputs["block"].clone()));
+        let (mut expected, block) = (judge.inputs["strip"].clone(), scaled(judge, judge.inputs["dense"].clone()));
         expected.subcols_mut(first_column(judge), block.ncols()).copy_from(&block);
         judge.close("the strip", &judge.outputs["strip"], &expected, |i, j| expected[(i, j)].abs());
     })
@@ -37,7 +37,7 @@ pub const LOAD_BLOCK: Oracle = Oracle {
     judge: |judge| {
         let strip = &judge.inputs["strip"];
         let expected = scaled(judge, strip.subcols(first_column(judge), strip.nrows()).to_owned());
-        judge.close("the block", &judge.outputs["block"], &expected, |i, j| expected[(i, j)].abs());
+        judge.close("the block", &judge.outputs["dense"], &expected, |i, j| expected[(i, j)].abs());
     },
     ..STORE_BLOCK
 };
