@@ -37,6 +37,10 @@ fn inverted(main: &Mat<f64>) -> Mat<f64> {
 
 fn shape(draw: &mut Draw) {
     system::draw(draw);
+    if draw.trial.setup.get("storage") == Some("shared") {
+        // One problem's couplings must leave every problem's matrix definite.
+        draw.multiply(&["L", "R"], 0.05);
+    }
     let (matrix, solution) = match draw.trial.inputs() {
         "negative" => (-1.0, 1.0),
         "tiny-solution" => (1.0, 1e3 * draw.trial.near_underflow()),
