@@ -28,7 +28,7 @@ const fn on_blocks(op: &'static str, judge: fn(&mut Judge)) -> Oracle {
         quick: &["m/n=0/3,3/0,3/8 alpha=0,-0.7"],
         full: &["m/n=1/9,9/1,7/12,33/20 alpha=2.5 storage=packed,padded,aligned,column-major", PAST_A_BINDING],
         structural: &["m=3 n=8 alpha=each"],
-        bench: &["n=8192 batch=1"],
+        bench: &["n=512 batch=256"],
         ..on_matrices(op, judge)
     }
 }

@@ -6,7 +6,7 @@ pub(super) mod reductions;
 pub(super) mod vectors;
 
 use super::problem::{entries, map};
-use super::{BLAS, Draw, Judge, LONG_VECTOR, Oracle};
+use super::{BLAS, Draw, Judge, Oracle};
 use faer::Mat;
 use glass::DType;
 use rand::seq::IndexedRandom;
@@ -23,7 +23,8 @@ const fn on_vectors(op: &'static str, judge: fn(&mut Judge)) -> Oracle {
         quick: &["n=0,64"],
         full: &["n=1,3,1030 storage=packed,reversed", "n=20001 batch=1 device=cramped", SCALES],
         structural: &["n=16"],
-        bench: &[LONG_VECTOR],
+        // This runs as one long vector, and is far quicker to draw and judge.
+        bench: &["n=4096 batch=16384"],
         shape: draw_kind,
         ..Oracle::new(op, BLAS, judge)
     }

@@ -33,22 +33,25 @@ pub const ORACLES: &[Oracle] = &[
     Oracle {
         quick: &["n=0", "n=64 alpha=0,-0.7 beta=0,2.5"],
         structural: &["n=16 alpha=each beta=each"],
-        bench: &["n=33554432 batch=1 beta=0.5"],
+        bench: &["n=4096 batch=8192 beta=0.5"],
         ..on_vectors("axpby", |judge| sum_of(judge, "z", ["alpha", "x", "beta", "y"], |[a, x, b, y]| [a * x, b * y]))
     },
     Oracle {
         op: "copy",
+        bench: &[LONG_VECTOR],
         full: &[LENGTHS, LONG, PAST_A_BINDING],
         judge: |judge| exactly(judge, "y", ["x"], |[x]| x),
         ..BITS
     },
     Oracle {
         quick: &["n=0,64 alpha=0,-0.7"],
+        bench: &[LONG_VECTOR],
         structural: &["n=16 alpha=each"],
         ..on_vectors("scal", |judge| exactly(judge, "x", ["alpha", "x"], |[alpha, x]| alpha * x))
     },
     Oracle {
         op: "swap",
+        bench: &[LONG_VECTOR],
         judge: |judge| [("x", "y"), ("y", "x")].into_iter().for_each(|(to, from)| exactly(judge, to, [from], |[x]| x)),
         ..BITS
     },
@@ -61,7 +64,7 @@ pub const ORACLES: &[Oracle] = &[
     },
     Oracle {
         quick: BITS.quick,
-        bench: &["n=33554432 batch=1"],
+        bench: &["n=4096 batch=8192"],
         ..on_vectors("clip", |judge| exactly(judge, "x", ["x", "l", "u"], |[x, l, u]| smaller(larger(x, l), u)))
     },
     Oracle {
