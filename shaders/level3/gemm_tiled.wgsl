@@ -78,24 +78,10 @@ fn deposit(arrived: Block, origin: vec2<u32>, start: u32, buffer: u32) {
 {% endfor %}
 }
 
-{% call entry.main() %}
-{% if written == "all" %}
-    let tiles_across = (params.n + {{ tile - 1 }}u) / {{ tile }}u;
-    // The tiles with the longest sums start first, so that the cores finish together.
-    let order = {{ "params.groups - 1u - group" if structure == "lower" else "group" }};
-    let origin = vec2(order / tiles_across, order % tiles_across) * {{ tile }}u;
-{% else %}
-    let origin = lower_pair(group) * {{ tile }}u;
-{% endif %}
-    let first = {{ "origin.x" if structure == "upper" else "0u" }};
-    let end = {{ "min(origin.x + %du, params.k)"|format(tile) if structure == "lower" else "params.k" }};
-    // Lanes next to each other share their entries of B, and lanes two apart those of A, so their reads merge.
-    let down = lane % 2u + lane / {{ 2 * side }}u * 2u;
-    let across = lane / 2u % {{ side }}u;
-    var sums: array<array<Block, {{ quads }}>, {{ quads }}>;
-
-    var fetched = fetch(origin, first);
-    for (var start = first; start < end; start += {{ depth }}u) {
+{# Multiplies the panels from `begin` to `end`, and gives the sums to C. #}
+{% macro multiply(begin, end, continues) %}
+    var sums = array<array<Block, {{ quads }}>, {{ quads }}>();
+    for (var start = {{ begin }}; start < {{ end }}; start += {{ depth }}u) {
         let buffer = start / {{ depth }}u % {{ buffers }}u;
         deposit(fetched, origin, start, buffer);
         workgroupBarrier();
@@ -120,7 +106,32 @@ fn deposit(arrived: Block, origin: vec2<u32>, start: u32, buffer: u32) {
     {
         let i = origin.x + 4u * (down + {{ p * side }}u);
         let j = origin.y + 4u * (across + {{ q * side }}u);
-{{ product.finish("sums[%d][%d]"|format(p, q), ["i", "j"], [4, 4], ["params.m", "params.n"]) }}
+{{ product.finish("sums[%d][%d]"|format(p, q), ["i", "j"], [4, 4], ["params.m", "params.n"], continues) }}
     }
 {% endfor %}{% endfor %}
+{% endmacro %}
+
+{% call entry.main() %}
+{% if written == "all" %}
+    let tiles_across = (params.n + {{ tile - 1 }}u) / {{ tile }}u;
+    // The tiles with the longest sums start first, so that the cores finish together.
+    let order = {{ "params.groups - 1u - group" if structure == "lower" else "group" }};
+    let origin = vec2(order / tiles_across, order % tiles_across) * {{ tile }}u;
+{% else %}
+    let origin = lower_pair(group) * {{ tile }}u;
+{% endif %}
+    let first = {{ "origin.x" if structure == "upper" else "0u" }};
+    let end = {{ "min(origin.x + %du, params.k)"|format(tile) if structure == "lower" else "params.k" }};
+    // Lanes next to each other share their entries of B, and lanes two apart those of A, so their reads merge.
+    let down = lane % 2u + lane / {{ 2 * side }}u * 2u;
+    let across = lane / 2u % {{ side }}u;
+    var fetched = fetch(origin, first);
+{% if running_sum %}
+    // A running sum's error grows with its length, so C takes a long one in parts, while it is still in the cache.
+    for (var part = first / {{ running_sum }}u * {{ running_sum }}u; part < end; part += {{ running_sum }}u) {
+{{ multiply("max(part, first)", "min(part + %du, end)"|format(running_sum), "part > first") }}
+    }
+{% else %}
+{{ multiply("first", "end", none) }}
+{% endif %}
 {% endcall %}

@@ -25,18 +25,22 @@ fn lower_pair(index: u32) -> vec2<u32> {
 select({{ stored }}[{{ c }}][{{ r }}], {{ stored }}[{{ r }}][{{ c }}], {{ i }} {{ ">=" if r >= c else ">" }} {{ j }})
 {%- endmacro %}
 
-{# Writes α·sums + β·C to a block of C. The arguments are those of common/block.wgsl. #}
-{% macro finish(sums, corner, size, bounds) %}
+{#
+Writes α·sums + β·C to a block of C, or adds α·sums to it where the WGSL condition `continues` holds. The other arguments
+are those of common/block.wgsl.
+#}
+{% macro finish(sums, corner, size, bounds, continues=none) %}
     if {{ "true" if written == "all" else "%s >= %s"|format(corner[0], corner[1]) }} {
         var c: array<array<real, {{ size[1] }}>, {{ size[0] }}>;
         let on_diagonal = {{ corner[0] }} == {{ corner[1] }};
-{% if blends or written == "lower" %}
-        if {{ "true" if blends else "on_diagonal" }} {
+{% set reasons = ["true" if blends else none, "on_diagonal" if written == "lower" else none, continues]|select|list %}
+{% if reasons %}
+        if {{ reasons|join(" || ") }} {
 {{ block.load(operands.c, "c", corner, size, bounds) }}
         }
 {% endif %}
         let alpha = alpha_get();
-        let beta = beta_get();
+        let beta = {{ "select(beta_get(), real(1.0), %s)"|format(continues) if continues else "beta_get()" }};
 {% for i in range(size[0]) %}
     {% for j in range(size[1]) %}
         {% set entry = "c[%d][%d]"|format(i, j) %}

@@ -10,6 +10,8 @@ pub(super) const SMALL: usize = 48;
 /// The largest size at which a hint may still ask for that.
 const LARGEST_FOR_A_TEAM: usize = 64;
 pub(super) const SMALLEST_TILE: usize = 32;
+/// The most terms that the tiled kernel adds one after another.
+const RUNNING_SUM: usize = 256;
 const THIN_THREADS: usize = 256;
 
 /// The squares of `side` that cover the part of C that is written.
@@ -81,6 +83,7 @@ fn tiled(product: &Product, launcher: &Launcher, form: &Form) -> Result<Kernel> 
         .constant("tile", tile)
         .constant("quads", block / 4)
         .constant("depth", depth)
+        .constant("running_sum", (k > RUNNING_SUM).then_some(RUNNING_SUM))
         .constant("buffers", (room / panel_bytes).min(2))
         .size("m", m)
         .size("n", n)
