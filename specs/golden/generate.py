@@ -10,6 +10,8 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).parent
+# A cache under specs/ would make the receipt stale.
+sys.dont_write_bytecode = True
 
 
 def write(family: str) -> None:

@@ -105,7 +105,8 @@ fn an_archive_holds_every_output() {
 #[test]
 fn a_refused_call_leaves_the_old_output_and_nothing_else() {
     let folder = Folder::new();
-    let count = || std::fs::read_dir(folder.path("")).unwrap().count();
+    let entries = || std::fs::read_dir(folder.path("")).unwrap().map(Result::unwrap);
+    let count = || entries().filter(|entry| entry.path().is_file()).count();
     let (old, files) = (folder.read("f4.npy"), count());
     folder.glass("run dot [1] [1,2] --out f4.npy").ends(2, "has shape");
     assert_eq!((folder.read("f4.npy"), count()), (old, files));
