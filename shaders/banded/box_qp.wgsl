@@ -25,9 +25,11 @@ var<private> releases: bool;
 // An unbounded problem's x grows until its gradient is lost in rounding. So a solution's rounding errors must also be
 // small beside the terms of the first gradient.
 var<private> first_size: real;
+// A power of two that lifts a small P and q to unit size, where the last steps' products are not flushed to zero.
+var<private> boost: real;
 const SMALL_SHARE: real = {{ "0x1p-6" if real == "f32" else "0x1p-13" }};
 
-{% call steps.declare_input("p", n, n, "p_get(max(i, j), min(i, j))") %}set_hessian(i, j, value);{% endcall %}
+{% call steps.declare_input("p", n, n, "p_get(max(i, j), min(i, j))") %}set_hessian(i, j, value * boost);{% endcall %}
 
 fn bounded(bound: real) -> real { return select(negated_if(LARGEST_REAL, has_sign_bit(bound)), bound, is_finite(bound)); }
 
@@ -64,7 +66,7 @@ fn pressed(i: u32, slope: real) -> bool {
 // Works out the gradient and the free variables, updates `status`, and returns the residual.
 fn team_assess() -> real {
 {% call steps.each(n, 1) %}
-        var sum = q_get(item);
+        var sum = q_get(item) * boost;
         var size = abs(sum);
     {% call steps.in_order(n) %}
         sum = fma(hessian(item, l), point(l), sum);
@@ -76,6 +78,7 @@ fn team_assess() -> real {
         set_free(item, real(!held));
 {% endcall %}
     team_sync();
+    let unboost = with_high_bits(0.0, 2u * high_bits(1.0) - high_bits(boost));
     var residual = real(0.0);
     var doubt = real(0.0);
     var finite = true;
@@ -88,7 +91,7 @@ fn team_assess() -> real {
         doubt = max(doubt, {{ "noise" if has_tol else "max(noise, projected)" }});
         if count == 0u { first_size = max(first_size, terms(i)); }
         // This is x − clamp(x − g), with no cancellation.
-        residual = max(residual, abs(min(max(gradient(i), point(i) - upper(i)), point(i) - lower(i))));
+        residual = max(residual, abs(min(max(gradient(i) * unboost, point(i) - upper(i)), point(i) - lower(i))));
     }
     let converged = {{ "residual <= tol_get()" if has_tol else "settled" }} && doubt <= SMALL_SHARE * first_size;
     if status == UNFINISHED { status = select(BROKEN, select(UNFINISHED, CONVERGED, converged), finite); }
@@ -152,6 +155,11 @@ fn team_advance(moves: bool) -> bool {
 
 {% call entry.main() %}
     team_clear_faults();
+    var largest = SMALLEST_NORMAL_BITS;
+    for (var i = 0u; i < {{ n }}u; i++) {
+        largest = max(largest, max(high_bits(p_get(i, i)) & EXPONENT_BITS, high_bits(q_get(i)) & EXPONENT_BITS));
+    }
+    boost = with_high_bits(0.0, 2u * high_bits(1.0) - min(largest, high_bits(1.0)));
     if params.first == 0u {
         team_start();
     } else {

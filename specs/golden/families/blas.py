@@ -10,14 +10,9 @@ from scipy.linalg import blas
 Case = dict[str, Any]
 
 
-def case(
-    op: str, output: str, expected: Any, flags: dict[str, str], **arguments: Any
-) -> Case:
+def case(op: str, output: str, expected: Any, flags: dict[str, str], **arguments: Any) -> Case:
     """A call in column-major BLAS form, as SciPy makes it."""
-    flat = {
-        name: value.ravel("F") if isinstance(value, np.ndarray) else value
-        for name, value in arguments.items()
-    }
+    flat = {name: value.ravel("F") if isinstance(value, np.ndarray) else value for name, value in arguments.items()}
     label = " ".join([op, *(f"{name}={word}" for name, word in flags.items())])
     call = {"label": label, "op": op, "dtype": "f32", "layout": "column-major"}
     return call | flags | flat | {"expect": {output: expected.ravel("F")}, "tol": 0}
@@ -96,12 +91,8 @@ def cases() -> Iterator[Case]:
         expected = blas.dsyr2k(2, b, other, 3, c, second, lower)
         yield case("syr2k", "c", expected, flags, n=3, k=2, A=b, B=other, C=c, **blend)
         expected = blas.dsymm(2, a, b, 3, other, second, lower)
-        yield case(
-            "symm", "c", expected, uplo | side, A=a, B=b, C=other, **sizes, **blend
-        )
-        for (op, routine), transposed in product(
-            [("trmm", blas.dtrmm), ("trsm", blas.dtrsm)], [0, 1]
-        ):
+        yield case("symm", "c", expected, uplo | side, A=a, B=b, C=other, **sizes, **blend)
+        for (op, routine), transposed in product([("trmm", blas.dtrmm), ("trsm", blas.dtrsm)], [0, 1]):
             unit = (lower + second + transposed) % 2
             flags = uplo | side | {"transA": "NT"[transposed], "diag": "NU"[unit]}
             yield case(

@@ -11,10 +11,7 @@ Case = dict[str, Any]
 
 def riccati(rng: np.random.Generator) -> Iterator[Case]:
     """A sweep that starts from the solution of the algebraic equation stays there."""
-    a, b, s = (
-        rng.uniform(-size, size, shape).round(2)
-        for size, shape in [(1, (3, 3)), (1, (3, 2)), (0.3, (2, 3))]
-    )
+    a, b, s = (rng.uniform(-size, size, shape).round(2) for size, shape in [(1, (3, 3)), (1, (3, 2)), (0.3, (2, 3))])
     q, r = np.diag([1.0, 2.0, 3.0]), np.array([[2.0, 0.5], [0.5, 1.0]])
     p = linalg.solve_discrete_are(a, b, q, r, s=s.T)
     h = r + b.T @ p @ b
@@ -54,9 +51,7 @@ def cases() -> Iterator[Case]:
             "expect": expect,
         }
     j, r = rng.integers(-9, 10, (5, 3)), rng.integers(-9, 10, 5)
-    step = linalg.lstsq(
-        np.vstack([j, 2 * np.eye(3)]), np.concatenate([r, np.zeros(3)])
-    )[0]
+    step = linalg.lstsq(np.vstack([j, 2 * np.eye(3)]), np.concatenate([r, np.zeros(3)]))[0]
     yield {
         "op": "gn_step",
         "label": "lstsq",

@@ -15,17 +15,13 @@ def cases() -> Iterator[dict[str, object]]:
         """Sixteenths, which both precisions hold exactly."""
         return rng.integers(-32, 33, (m, n)) / 16
 
-    def case(
-        op: str, label: str, a: NDArray[np.float64], **expect: object
-    ) -> dict[str, object]:
+    def case(op: str, label: str, a: NDArray[np.float64], **expect: object) -> dict[str, object]:
         return {"label": label, "op": op, "args": [a], "expect": expect | {"info": 0}}
 
     for op, n in [("syev", 6), ("eig3", 3)]:
         a = draw(n, n)
         for uplo in ["lower", "upper"]:
-            yield case(
-                op, f"{uplo} triangle", a, w=linalg.eigvalsh(a, lower=uplo == "lower")
-            ) | {"uplo": uplo}
+            yield case(op, f"{uplo} triangle", a, w=linalg.eigvalsh(a, lower=uplo == "lower")) | {"uplo": uplo}
 
     for op, m, n in [("svd", 7, 4), ("svd", 3, 6), ("svd3", 3, 3)]:
         a = draw(m, n)
@@ -37,9 +33,7 @@ def cases() -> Iterator[dict[str, object]]:
     for floor in [0.0, 0.5]:
         shift = floor * np.eye(5)
         nearest = (a + shift + linalg.polar(a - shift)[1]) / 2
-        yield case("psd_project", f"floor {floor}", a, result=nearest) | {
-            "floor": floor
-        }
+        yield case("psd_project", f"floor {floor}", a, result=nearest) | {"floor": floor}
 
     a = draw(3, 3) / 4 + np.diag([3, 2, 1])
     for label, matrix in [("positive determinant", a), ("negative determinant", -a)]:

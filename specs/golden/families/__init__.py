@@ -1,0 +1,1 @@
+"""One module of golden vectors for each family of ops."""
