@@ -26,8 +26,8 @@ pub use gpu::{
     Axis, DType, Element, Gpu, Hints, PlanEntry, PlanTable, Prepared, Real, Storage, Strided, Tensor, Tier, Values,
     adapter,
 };
-pub use kernels::{CallPlan, KernelPlan};
-pub use ops::{Arg, Call, Scalar, dynamic, flags::*, registry, typed::*};
+pub use kernels::{CallPlan, Export, KernelPlan};
+pub use ops::{Arg, Call, Scalar, Shader, dynamic, flags::*, registry, typed::*};
 pub use wgpu;
 
 /// The shaders' templates, for `glass test`. No part of the stable interface.

@@ -7,6 +7,7 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
 {% import "common/rows.wgsl" as rows %}
 {% import "common/team.wgsl" as team %}
 {% import "common/pivoting.wgsl" as pivoting %}
+{% import "factor/lu_solve.wgsl" as lu %}
 {{ team.declare() }}
 {{ pivoting.declare() }}
 {% include "factor/pivot.wgsl" %}
@@ -15,27 +16,6 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
 {% endif %}
 {% include "factor/lu.wgsl" %}
 {% set slots = range(plan.lane_rows)|list %}
-
-{# The row that was the pivot of step k. #}
-{% macro owner(k) %}owner_in(team_broadcast(owner_as_real(state.chosen[{{ k // plan.lanes }}]), {{ k % plan.lanes }}u)){% endmacro %}
-
-{# One step of substitution: the entry in place k becomes final, and leaves the places that come `later`. #}
-{% macro substitute(k, later) %}
-        {
-            let owner = {{ owner(k) }};
-            var own = real(0.0);
-    {% for slot in slots %}
-            own = select(own, {{ ("x[%d]"|format(slot)) if later == ">" else "over(x[%d], by[%d])"|format(slot, slot) }}, {{ team.row(slot) }} == owner);
-    {% endfor %}
-            let known = team_broadcast(own, owner % {{ plan.lanes }}u);
-    {% for slot in slots %}
-            x[{{ slot }}] = select(x[{{ slot }}], fma(-a[{{ slot }}][{{ k }}], known, x[{{ slot }}]), state.place[{{ slot }}] {{ later }} {{ k }});
-    {% endfor %}
-    {% if later == "<" %}
-            finite &= is_finite(known);
-    {% endif %}
-        }
-{% endmacro %}
 
 {% call entry.main() %}
     let height = {{ "params.height" if job == "panel" else "%du"|format(n) }};
@@ -77,7 +57,7 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
     // The exchanges of rows come back as exchanges of columns.
     {% for j in range(n) %}
     {
-        let j = {{ owner(j) if pivots else "%du"|format(j) }};
+        let j = {{ lu.owner(j) if pivots else "%du"|format(j) }};
         {% for slot in slots %}
         if {{ team.row(slot) }} < height { result_set(u32(state.place[{{ slot }}]), j, select(a[{{ slot }}][{{ j }}], not_a_number(), spoiled)); }
         {% endfor %}
@@ -98,12 +78,7 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
     {{ "" if one_column else "for (var j = 0u; j < params.columns; j++)" }} {
         {{ "let j = 0u;" if one_column else "" }}
         var x = Column({% for slot in slots %}b_get(i{{ slot }}, j), {% endfor %});
-    {% for k in range([n - 1, 0]|max) %}
-{{ substitute(k, ">") }}
-    {% endfor %}
-    {% for k in range(n)|reverse %}
-{{ substitute(k, "<") }}
-    {% endfor %}
+{{ lu.solve() }}
     {% for slot in slots %}
         if info == 0 && {{ team.row(slot) }} < height { b_set(u32(state.place[{{ slot }}]), j, over(x[{{ slot }}], by[{{ slot }}])); }
     {% endfor %}

@@ -8,6 +8,7 @@ mod exit;
 mod ops;
 mod receipt;
 mod run;
+mod shader;
 mod terminal;
 mod test;
 mod tune;
@@ -47,6 +48,8 @@ enum Command {
     Run(run::Run),
     /// List the ops, or describe one
     Ops(ops::Ops),
+    /// Print an op's WGSL function, to call from your own kernel
+    Shader(shader::Command),
     /// List the adapters and their features
     Devices(devices::Devices),
     /// Check every op against its specs, oracles and structural properties
@@ -68,6 +71,7 @@ impl Cli {
         match self.command {
             Command::Run(command) => command.run(self.adapter.as_deref()),
             Command::Ops(command) => command.run(),
+            Command::Shader(command) => command.run(),
             Command::Devices(command) => command.run(self.adapter.as_deref()),
             Command::Completions { shell } => print_completions(shell),
             Command::Test(command) => command.run(self.adapter.as_deref()),
@@ -83,7 +87,8 @@ fn print_completions(shell: clap_complete::Shell) -> Outcome {
     let offer_ops = |command: clap::Command| {
         command.mut_args(|arg| if arg.get_id() == "op" { arg.value_parser(names()) } else { arg })
     };
-    let mut command = Cli::command().mut_subcommand("run", offer_ops).mut_subcommand("ops", offer_ops);
+    let mut command =
+        ["run", "ops", "shader"].into_iter().fold(Cli::command(), |cli, name| cli.mut_subcommand(name, offer_ops));
     // The generator panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "glass", &mut script);

@@ -5,8 +5,10 @@
 mod bindings;
 mod compile;
 mod disk_cache;
+mod export;
 mod kernel;
 mod launcher;
+mod link;
 mod operand;
 mod plan;
 mod query;
@@ -15,6 +17,8 @@ mod workspace;
 
 pub(crate) use crate::gpu::{Hints, Tier};
 pub use compile::{SHADERS, render, templates};
+pub use export::Export;
+pub(crate) use export::Teams;
 pub(crate) use kernel::Kernel;
 pub(crate) use launcher::Launcher;
 pub(crate) use operand::{Operand, VECTOR_BYTES};

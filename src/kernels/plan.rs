@@ -26,6 +26,10 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    pub fn new(tier: Tier, lanes: usize, teams: usize, rows: usize) -> Self {
+        Self { tier, lanes, teams, rows, lane_rows: rows.div_ceil(lanes), exchange: exchange(rows), grouped: false }
+    }
+
     /// Also decides which of `accesses` are staged.
     pub fn choose(
         gpu: &Gpu,
@@ -49,11 +53,9 @@ impl Plan {
         let team_step = if tier == Tier::Subgroup { gpu.info().subgroup_max_size as usize / lanes } else { 1 };
         let teams = (threads / lanes).max(1).next_multiple_of(team_step);
 
-        // An odd number of vectors keeps the areas of neighbouring teams in different banks.
-        let exchange = (rows.div_ceil(4) | 1) * 4;
         // A reduction exchanges pairs, in areas of its own.
         let exchange_bytes =
-            kernel.team_bytes + if tier == Tier::Workgroup { (2 + 2) * exchange * real.size() } else { 0 };
+            kernel.team_bytes + if tier == Tier::Workgroup { (2 + 2) * exchange(rows) * real.size() } else { 0 };
         // WebGPU rounds the size of each stage up to 16 bytes.
         let room = (limits.max_compute_workgroup_storage_size as usize).saturating_sub(16 * accesses.len());
         let teams_within = |bytes: usize| teams.min(room / bytes.max(1) / team_step * team_step);
@@ -72,8 +74,13 @@ impl Plan {
             teams_within(exchange_bytes).max(team_step)
         };
         let grouped = matches!(kernel.sharing, Sharing::Groups { .. });
-        Ok(Self { tier, lanes, teams, rows, lane_rows: rows.div_ceil(lanes), exchange, grouped })
+        Ok(Self { grouped, ..Self::new(tier, lanes, teams, rows) })
     }
+}
+
+/// An odd number of vectors keeps the areas of neighbouring teams in different banks.
+fn exchange(rows: usize) -> usize {
+    (rows.div_ceil(4) | 1) * 4
 }
 
 fn team(gpu: &Gpu, rows: usize, hints: Hints, preferred: Hints) -> Result<(Tier, usize)> {

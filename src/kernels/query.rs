@@ -48,10 +48,18 @@ impl KernelPlan {
         let module = naga::front::wgsl::parse_str(&self.source()?).map_err(Error::device)?;
         let mut validator = valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::all());
         let info = validator.validate(&module).map_err(Error::device)?;
-        let used = module.global_variables.iter().filter(|(handle, variable)| {
-            variable.space == naga::AddressSpace::WorkGroup && !info.get_entry_point(0)[*handle].is_empty()
-        });
-        let sizes = used.map(|(_, variable)| module.types[variable.ty].inner.size(module.to_ctx()));
-        Ok(sizes.map(|size| size.next_multiple_of(WORKGROUP_ROUNDING)).sum())
+        Ok(workgroup_bytes(&module, |variable| !info.get_entry_point(0)[variable].is_empty()))
     }
+}
+
+/// The workgroup memory of those of a module's variables that are used.
+pub(super) fn workgroup_bytes(
+    module: &naga::Module,
+    is_used: impl Fn(naga::Handle<naga::GlobalVariable>) -> bool,
+) -> u32 {
+    let variables = module.global_variables.iter();
+    let used =
+        variables.filter(|(handle, variable)| variable.space == naga::AddressSpace::WorkGroup && is_used(*handle));
+    let sizes = used.map(|(_, variable)| module.types[variable.ty].inner.size(module.to_ctx()));
+    sizes.map(|size| size.next_multiple_of(WORKGROUP_ROUNDING)).sum()
 }

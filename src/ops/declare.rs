@@ -49,6 +49,19 @@ impl Family {
     }
 }
 
+/// How an op's WGSL function takes and gives its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Convention {
+    /// It takes values, and returns several outputs as a struct.
+    Fixed,
+    /// It takes numbers, and returns several outputs as a vector.
+    Elementwise,
+    /// It takes pointers to each lane's rows, and returns `info`.
+    Team,
+}
+
 /// An op's declaration.
 #[derive(Debug)]
 pub struct Op {
@@ -67,9 +80,11 @@ pub struct Op {
     pub limits: &'static [(&'static str, usize)],
     /// The floating-point operations in one problem.
     pub flops: fn(&Sizes) -> usize,
-    /// For a fixed-size op, the files under `shaders/` that its WGSL function needs. The function has the op's name,
+    /// For an op with a WGSL function, the files under `shaders/` that it needs. The function has the op's name,
     /// and is in the last of them.
     pub library: &'static [&'static str],
+    /// How that function is called, if [`Shader`](crate::Shader) can export it.
+    pub convention: Option<Convention>,
     /// Adds the sizes that follow from others, and refuses those that do not go together.
     pub(super) derive: fn(&mut Sizes) -> Result<()>,
     pub(super) launch: fn(&Checked, &mut Launcher) -> Result<()>,
@@ -88,9 +103,15 @@ impl Op {
             limits: &[],
             flops: |_| 0,
             library: &[],
+            convention: None,
             derive: |_| Ok(()),
             launch,
         }
+    }
+
+    /// The same op, whose function in `library` can be exported.
+    pub(super) const fn exporting(self, convention: Convention, library: &'static [&'static str]) -> Self {
+        Self { convention: Some(convention), library, ..self }
     }
 
     /// The name, and then the aliases.

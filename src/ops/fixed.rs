@@ -2,7 +2,7 @@
 
 use super::call::Arg;
 use super::checked::Checked;
-use super::declare::{Family, Op};
+use super::declare::{Convention, Family, Op};
 use super::flags::{QuatOrder, Uplo};
 use super::param::{ACTIVE, Access, Kind, Param, Part};
 use crate::Result;
@@ -20,7 +20,8 @@ const PART: usize = 24;
 impl Op {
     /// As [`Op::usual`], for the function of the op's name in `library`. The function's own file comes last.
     pub(super) const fn fixed(family: Family, library: &'static [&'static str]) -> Self {
-        Self { library, ..Self::usual(family, |checked, launcher| within_buffer_limit(checked, launcher, launch)) }
+        Self::usual(family, |checked, launcher| within_buffer_limit(checked, launcher, launch))
+            .exporting(Convention::Fixed, library)
     }
 
     /// As [`Op::fixed`], where every operand is one number, so that a lane can take several problems in one access.
@@ -28,6 +29,7 @@ impl Op {
     pub(super) const fn elementwise(family: Family, library: &'static [&'static str]) -> Self {
         Self {
             launch: |checked, launcher| within_buffer_limit(checked, launcher, launch_elementwise),
+            convention: Some(Convention::Elementwise),
             ..Self::fixed(family, library)
         }
     }

@@ -11,6 +11,7 @@ pub mod dynamic;
 mod fixed;
 pub mod flags;
 mod param;
+mod shader;
 mod shapes;
 
 mod banded;
@@ -29,6 +30,7 @@ mod softmax;
 mod spatial;
 
 pub use call::{Arg, Call, Scalar};
+pub use shader::Shader;
 
 /// The typed calls of every family.
 pub mod typed {
@@ -50,7 +52,7 @@ pub mod typed {
 
 /// The declarations that checks, dynamic calls, tests, benchmarks and the reference are all derived from.
 pub mod registry {
-    pub use super::declare::{Family, Op};
+    pub use super::declare::{Convention, Family, Op};
     pub use super::param::{Access, Choice, Kind, Param, Part};
     pub use super::shapes::{Shapes, Sizes, spelled};
 

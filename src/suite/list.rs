@@ -3,7 +3,7 @@
 use super::{
     Case, Context, Miss, Outline, Profile, calls,
     execute::{differentiated, judged},
-    interface, long_sums, queries, specs, structural, typed,
+    exported, interface, long_sums, queries, specs, structural, typed,
 };
 use crate::oracle::{self, Embedding, Filler, Filter, Setup, Trial};
 use crate::receipt::Shard;
@@ -16,6 +16,7 @@ use std::collections::HashSet;
 pub fn built_in(library: &Library) -> Result<Vec<Case>, String> {
     let mut cases: Vec<Case> = registry::all()
         .flat_map(|op| op_cases(op).into_iter().chain(specs::cases(library, op)))
+        .chain(exported::cases())
         .chain(typed::cases())
         .chain(long_sums::cases())
         .chain(queries::cases())

@@ -4,6 +4,7 @@ mod calls;
 mod coverage;
 mod devices;
 mod execute;
+mod exported;
 mod interface;
 mod list;
 mod long_sums;

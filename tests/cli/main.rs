@@ -6,6 +6,7 @@ mod calls;
 mod files;
 mod listings;
 mod run;
+mod shader;
 mod specs;
 
 use serde_json::Value;

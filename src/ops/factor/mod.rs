@@ -7,7 +7,7 @@ mod lu;
 mod qr;
 mod substitute;
 
-use super::declare::{Family::Factor, Op};
+use super::declare::{Convention::Team, Family::Factor, Op};
 use super::param::{ACTIVE, INFO, Kind, Param, Part};
 use super::shapes::Sizes;
 use crate::{DType, Error, Result, Rhs, Scalar, ShiftBy, Tensor, Trans, Uplo};
@@ -22,6 +22,8 @@ const PIVOTS: Param = Param::array("piv", "n").of(DType::U32).spec("piv");
 const BLOCK_PIVOTS: Param = PIVOTS.of(DType::I32);
 const PIVOT: Param = Param::boolean("pivot", true);
 const ORDERS: Param = Param::array("orders", "").of(DType::U32).optional();
+const CHOLESKY: &[&str] = &["export/cholesky.wgsl"];
+const LU: &[&str] = &["export/lu.wgsl"];
 const LIMITS: &[(&str, usize)] = &[("m", 512), ("n", 512)];
 
 const fn output(name: &'static str, shape: &'static str) -> Param {
@@ -69,7 +71,7 @@ ops! {
         aliases: &["cholesky"],
         limits: LIMITS,
         flops: |size| size["n"].pow(3) / 3,
-        ..Op::usual(Factor, cholesky::launch)
+        ..Op::usual(Factor, cholesky::launch).exporting(Team, CHOLESKY)
     };
 
     /// Solves AX = B for symmetric positive definite A: A ← L, B ← X
@@ -89,7 +91,7 @@ ops! {
     } Op {
         limits: LIMITS,
         flops: |size| size["n"].pow(3) / 3 + solve_flops(size),
-        ..Op::usual(Factor, cholesky::launch)
+        ..Op::usual(Factor, cholesky::launch).exporting(Team, CHOLESKY)
     };
 
     /// Solves LLᵀX = B from the factor that `potrf` gives: B ← X
@@ -102,7 +104,7 @@ ops! {
         rhs: Rhs = RHS,
         /// Problems whose entry is 0 are left untouched, `info` included.
         active: &Tensor<u32> = ACTIVE,
-    } Op { limits: LIMITS, flops: solve_flops, ..Op::usual(Factor, substitute::potrs) };
+    } Op { limits: LIMITS, flops: solve_flops, ..Op::usual(Factor, substitute::potrs).exporting(Team, CHOLESKY) };
 
     /// LU factorization with partial pivoting, in place: PA = LU
     ///
@@ -112,7 +114,7 @@ ops! {
     getrf(a: &Tensor<T> = SQUARE.updated("lu"), piv: &Tensor<u32> = PIVOTS.written("piv").spec("buffer"), info: &Tensor<i32> = INFO) -> Getrf {
         /// Problems whose entry is 0 are left untouched, `info` included.
         active: &Tensor<u32> = ACTIVE,
-    } Op { aliases: &["lu_factor"], limits: LIMITS, flops: lu_flops, ..Op::usual(Factor, lu::factor) };
+    } Op { aliases: &["lu_factor"], limits: LIMITS, flops: lu_flops, ..Op::usual(Factor, lu::factor).exporting(Team, LU) };
 
     /// Solves op(A)·X = B from the factors that `getrf` gives: B ← X
     ///
@@ -140,7 +142,7 @@ ops! {
         aliases: &["solve"],
         limits: LIMITS,
         flops: |size| lu_flops(size) + solve_flops(size),
-        ..Op::usual(Factor, lu::factor)
+        ..Op::usual(Factor, lu::factor).exporting(Team, LU)
     };
 
     /// Exchanges rows k and `piv[k]` of a matrix or a vector, for each k from `k0` up to but not including `k1`

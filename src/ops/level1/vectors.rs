@@ -106,10 +106,7 @@ ops! {
         c: &Tensor<T> = number("c").written("c"),
         s: &Tensor<T> = number("s").written("s"),
         r: &Tensor<T> = number("r").written("r").may_be(&["a"]),
-    ) -> Rotg {} Op {
-        library: ROTATIONS,
-        ..Op::usual(Level1, |call, launcher| map::launch(call, launcher, "rotg", &["a", "b"], &["c", "s", "r"]))
-    };
+    ) -> Rotg {} Op::elementwise(Level1, ROTATIONS);
 
     /// (xᵢ, yᵢ) ← H·(xᵢ, yᵢ), a modified Givens rotation
     ///

@@ -1,0 +1,193 @@
+//! Cases that call each exported function from a kernel of the suite's own, and judge it by its op's oracle.
+
+use super::{Case, Context, Miss, Profile, Verdict};
+use crate::oracle::{self, Problem, Setup, Trial, entries};
+use faer::Mat;
+use glass::registry::{self, Access, Convention, Kind, Op, Param, Part};
+use glass::{DType, Error, Export, Gpu, Real, Shader, Tier, wgpu};
+use minijinja::{Environment, Value, context, value::Serde};
+use serde::Serialize;
+use std::collections::HashSet;
+
+const THREADS: usize = 128;
+const QUICK_TEAMS: &str = "n/tier/lanes=3/thread/1,5/subgroup/4,5/workgroup/3";
+const FULL_TEAMS: &str = "n/tier/lanes=1/thread/1,6/thread/1,13/subgroup/8,20/workgroup/16";
+
+pub fn cases() -> Vec<Case> {
+    let (mut cases, mut libraries) = (Vec::new(), HashSet::new());
+    for op in registry::all() {
+        let (Some(convention), Some(oracle)) = (op.convention, oracle::find(op.name)) else { continue };
+        // The quick profile takes one op of each file.
+        let is_first = libraries.insert(op.library.last());
+        let grids = match convention {
+            Convention::Team => vec![(QUICK_TEAMS, is_first), (FULL_TEAMS, false)],
+            _ => oracle.structural.iter().take(1).map(|grid| (*grid, is_first)).collect(),
+        };
+        let failing = match op.name {
+            "posv" => Some("n=5 tier=workgroup lanes=3 inputs=indefinite"),
+            _ => None,
+        };
+        for (grid, is_quick) in grids.into_iter().chain(failing.map(|grid| (grid, false))) {
+            for (setup, dtype) in Setup::grid(grid).into_iter().flat_map(|s| DType::REALS.map(|t| (s.clone(), t))) {
+                let profile = if is_quick && dtype == DType::F32 { Profile::Quick } else { Profile::Full };
+                let id = format!("{}/{dtype}/exported/{setup}", op.name);
+                cases.push(Case::new(id, profile, move |context| judged(context, op, dtype, &setup)));
+            }
+        }
+    }
+    cases
+}
+
+/// An array or a scalar in a problem's stretch of the buffer.
+#[derive(Serialize)]
+struct Stored {
+    #[serde(skip)]
+    param: &'static Param,
+    name: &'static str,
+    output: &'static str,
+    scalar: DType,
+    start: usize,
+    shape: Vec<usize>,
+    /// Those of each element, by rows.
+    indices: Vec<Vec<usize>>,
+    is_argument: bool,
+    is_matrix: bool,
+    is_square: bool,
+}
+
+fn judged(context: &Context, op: &'static Op, dtype: DType, setup: &Setup) -> Verdict {
+    let (gpu, trial) = (&context.devices.usual, Trial::new(op, dtype, setup, context.seed)?);
+    let hints = setup.hints()?;
+    let (tier, lanes) = (hints.tier.unwrap_or(Tier::Thread), hints.lanes.unwrap_or(1));
+    if !gpu.supports(dtype) {
+        return Err(Miss::Skipped("f64"));
+    }
+    let lanes = match tier {
+        Tier::Subgroup => lanes.min(gpu.subgroup_size().ok_or(Miss::Skipped("subgroups"))?),
+        _ => lanes,
+    };
+    let threads = THREADS / lanes * lanes;
+    let shader = Shader::new(op.name)?.dtype(dtype).prefix("my_").tier(tier).lanes(lanes).threads(threads);
+    let sized = |shader: Shader, name| shader.size(name, trial.sizes[name]);
+    let export = op.exported_sizes().into_iter().fold(shader, sized).export()?;
+
+    let values = stored(&trial);
+    let length = values.iter().map(|value| value.indices.len()).sum();
+    let source = export.to_string() + &kernel(&trial, &export, &values, tier, threads, length)?;
+    let groups = trial.problems.len().div_ceil(threads / lanes);
+    let problems = trial.problems.iter().cycle().take(groups * threads / lanes);
+    let data = problems.flat_map(|problem| values.iter().flat_map(|value| input(&trial, problem, value.param)));
+    let data = match dtype {
+        DType::F64 => run::<f64>(gpu, source, data.collect(), groups)?,
+        _ => run(gpu, source, data.map(|value| value as f32).collect(), groups)?,
+    };
+    let output = |numbers: &[f64], value: &Stored| {
+        let (rows, columns) = trial.matrix_shape(value.param);
+        let entry = |i, j| if trial.writes(value.param, (i, j)) { numbers[value.start + i * columns + j] } else { 0.0 };
+        (value.name, Mat::from_fn(rows, columns, entry))
+    };
+    let written = || values.iter().filter(|value| value.param.is_written());
+    let outputs = data.chunks(length).map(|numbers| Problem::of(written().map(|value| output(numbers, value))));
+    Ok(Some(trial.judge(&outputs.collect::<Vec<_>>())?))
+}
+
+fn stored(trial: &Trial) -> Vec<Stored> {
+    let (op, mut start) = (trial.call.op, 0);
+    let is_passed = |param: &&Param| match op.convention {
+        Some(Convention::Team) => param.is_required(),
+        _ => matches!(param.kind, Kind::Array | Kind::Scalar(_)) && param.name != "active",
+    };
+    let store = |param: &'static Param| {
+        let shape = trial.shape(param);
+        let extend = |lists: Vec<Vec<usize>>, &len| {
+            lists.iter().flat_map(|list| (0..len).map(move |index| [&list[..], &[index]].concat())).collect()
+        };
+        let indices: Vec<_> = shape.iter().fold(vec![Vec::new()], extend);
+        start += indices.len();
+        Stored {
+            param,
+            name: param.name,
+            output: param.output,
+            scalar: trial.call.dtype_of(param),
+            start: start - indices.len(),
+            is_argument: param.access != Access::Write,
+            is_matrix: shape.len() == 2 && shape.iter().all(|len| (2..=4).contains(len)),
+            is_square: param.shape == "n n",
+            shape,
+            indices,
+        }
+    };
+    op.params.iter().filter(is_passed).map(store).collect()
+}
+
+/// A parameter's entries by rows. Those that the op would not read are zero.
+fn input(trial: &Trial, problem: &Problem, param: &Param) -> Vec<f64> {
+    let (rows, columns) = trial.matrix_shape(param);
+    let zeros = Mat::zeros(rows, columns);
+    let matrix = problem.get(param.name).filter(|_| trial.reads(param, problem)).unwrap_or(&zeros);
+    let entry = |(i, j): (usize, usize)| match param.part {
+        // The solve takes its factor in both triangles.
+        Part::Triangular => matrix[(i.max(j), i.min(j))],
+        _ if trial.uses(param, (i, j)) => matrix[(i, j)],
+        _ => f64::NAN,
+    };
+    entries(matrix).map(entry).collect()
+}
+
+fn kernel(
+    trial: &Trial,
+    export: &Export,
+    values: &[Stored],
+    tier: Tier,
+    threads: usize,
+    length: usize,
+) -> Result<String, String> {
+    let op = trial.call.op;
+    let argument = |param: &Param| match (param.kind, trial.call.word(param.name)) {
+        (Kind::Flag(_), Some(word @ ("true" | "false"))) => Some(Value::from(word == "true")),
+        (Kind::Flag(choices), word) => choices.iter().position(|choice| Some(choice[0]) == word).map(Value::from),
+        _ => values.iter().any(|value| value.name == param.name && value.is_argument).then(|| param.name.into()),
+    };
+    let n = trial.sizes.get("n").unwrap_or(1);
+    let variables = context! {
+        function => export.function.as_str(),
+        real => trial.call.dtype.to_string(),
+        team => op.convention == Some(Convention::Team),
+        elementwise => op.convention == Some(Convention::Elementwise),
+        values => Value::from(Serde(values)),
+        arguments => op.params.iter().filter(|param| !param.is_storage_only).filter_map(argument).collect::<Vec<_>>(),
+        tier => Value::from(Serde(tier)),
+        lanes => export.lanes,
+        slots => n.div_ceil(export.lanes),
+        n,
+        threads,
+        length,
+    };
+    Environment::new().render_str(include_str!("exported.wgsl"), variables).map_err(|error| format!("{error:#}"))
+}
+
+fn run<T: Real + Into<f64>>(gpu: &Gpu, source: String, data: Vec<T>, groups: usize) -> Result<Vec<f64>, Error> {
+    let data = gpu.upload(&[data.len()], &data)?;
+    let (pipeline, bindings) = gpu.guarded(|device| {
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: None,
+            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        let entries = &[wgpu::BindGroupEntry { binding: 0, resource: data.buffer().as_entire_binding() }];
+        let layout = &pipeline.get_bind_group_layout(0);
+        let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
+        (pipeline, bindings)
+    })?;
+    gpu.encode(|encoder| {
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &bindings, &[]);
+        pass.dispatch_workgroups(groups as u32, 1, 1);
+    })?;
+    Ok(gpu.read(&data)?.into_iter().map(Into::into).collect())
+}

@@ -1,0 +1,66 @@
+{#
+A user's kernel around an exported function, by the rules of docs/shaders.md. Each problem is `length` numbers, which
+hold its `values` from their `start` on, by rows.
+#}
+{% macro type(v) -%}
+{% if team %}{{ "array<array<%s, %d>, %d>"|format(v.scalar, n, slots) if v.is_square else "array<%s, %d>"|format(v.scalar, slots) }}
+{%- elif v.is_matrix %}mat{{ v.shape[1] }}x{{ v.shape[0] }}<{{ real }}>
+{%- elif v.shape|length == 1 and v.shape[0] in [2, 3, 4] %}vec{{ v.shape[0] }}<{{ real }}>
+{%- else %}{{ "array<" * v.shape|length }}{{ real }}{% for len in v.shape|reverse %}, {{ len }}>{% endfor %}{% endif %}
+{%- endmacro %}
+{% macro element(v, indices) %}{% for index in (indices|reverse if v.is_matrix else indices) %}[{{ index }}]{% endfor %}{% endmacro %}
+{# The loops over a lane's entries. The body gets an entry's subscripts and its place in the buffer. #}
+{% macro each_entry(v) %}
+    for (var slot = 0u; slot < {{ slots }}u; slot++) {
+        let i = slot * {{ lanes }}u + index % {{ lanes }}u;
+        for (var j = 0u; j < {{ n if v.is_square else 1 }}u && i < {{ n }}u; j++) {
+            {{ caller("[slot][j]" if v.is_square else "[slot]", "data[first + %du + i * %du + j]"|format(v.start, n if v.is_square else 1)) }}
+        }
+    }
+{% endmacro %}
+
+@group(0) @binding(0) var<storage, read_write> data: array<{{ real }}>;
+
+@compute @workgroup_size({{ threads }})
+fn main(
+    @builtin(workgroup_id) group: vec3<u32>,
+{% if tier == "subgroup" %}
+    @builtin(subgroup_id) subgroup: u32,
+    @builtin(subgroup_size) size: u32,
+    @builtin(subgroup_invocation_id) index: u32,
+) {
+    let thread = subgroup * size + index;
+{% else %}
+    @builtin(local_invocation_index) index: u32,
+) {
+    let thread = index;
+{% endif %}
+    let first = (group.x * {{ threads }}u + thread) / {{ lanes }}u * {{ length }}u;
+{% if team %}
+    {% set operands = values|rejectattr("name", "eq", "info")|list %}
+    {% for v in operands %}
+    var {{ v.name }}_in: {{ type(v) }};
+    {% call(entry, stored) each_entry(v) %}{{ v.name }}_in{{ entry }} = {{ v.scalar }}({{ stored }});{% endcall %}
+    {% endfor %}
+    let info = {{ function }}({% for v in operands %}&{{ v.name }}_in, {% endfor %}{{ "" if tier == "thread" else "index" }});
+    if index % {{ lanes }}u == 0u { data[first + {{ (values|selectattr("name", "eq", "info")|first).start }}u] = {{ real }}(info); }
+    if info != 0 { return; }
+    {% for v in operands if v.output %}
+    {% call(entry, stored) each_entry(v) %}{{ stored }} = {{ real }}({{ v.name }}_in{{ entry }});{% endcall %}
+    {% endfor %}
+{% else %}
+    {% for v in values if v.is_argument %}
+    var {{ v.name }}_in: {{ type(v) }};
+        {% for indices in v.indices %}
+    {{ v.name }}_in{{ element(v, indices) }} = data[first + {{ v.start + loop.index0 }}u];
+        {% endfor %}
+    {% endfor %}
+    let returned = {{ function }}({% for argument in arguments %}{{ argument ~ "_in" if argument is string else argument|lower }}, {% endfor %});
+    {% for v in values if v.output %}
+        {% set result = "returned" if loop.length == 1 else "returned[%d]"|format(loop.index0) if elementwise else "returned." ~ v.output %}
+        {% for indices in v.indices %}
+    data[first + {{ v.start + loop.index0 }}u] = {{ real }}({{ result }}{{ element(v, indices) }});
+        {% endfor %}
+    {% endfor %}
+{% endif %}
+}
