@@ -83,6 +83,16 @@ impl<T: Element> Tensor<T> {
         self.view.shape()
     }
 
+    /// The length and the stride of each axis, from which [`Self::strided`] can make other views.
+    pub fn axes(&self) -> &[Axis] {
+        &self.view.axes
+    }
+
+    /// The position in the buffer of the element whose indices are all zero.
+    pub fn offset(&self) -> usize {
+        self.view.offset
+    }
+
     /// The buffer that holds the elements.
     pub fn buffer(&self) -> &wgpu::Buffer {
         self.view.buffer().expect("tensors are made from buffers")
