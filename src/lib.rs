@@ -13,8 +13,20 @@
 //! assert_eq!(gpu.read(&b)?, [1.0, 2.0]);
 //! # Ok::<(), glass::Error>(())
 //! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | work on your own device and buffers | [`Gpu::from_device`], [`Tensor::packed`], [`Tensor::strided`] |
+//! | record into your encoder, and replay | [`Call::prepare`], [`Prepared`] |
+//! | call the maths from your own kernel | [`Shader`] |
+//! | choose the op at run time | [`dynamic`], [`registry`] |
 
 #![warn(missing_docs)]
+
+/// Runs the manual's examples.
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../docs/library.md"), include_str!("../docs/shaders.md"))]
+struct Manual;
 
 mod error;
 mod gpu;
