@@ -14,7 +14,7 @@ pub use plans::{Hints, PlanEntry, PlanTable, Tier};
 pub use prepared::Prepared;
 pub(crate) use prepared::{Dispatch, Pipeline};
 pub use strided::{Axis, Strided};
-pub(crate) use strided::{coalesce, element_count};
+pub(crate) use strided::{block, coalesce, element_count, halves};
 pub(crate) use tensor::View;
 pub use tensor::{Storage, Tensor};
 

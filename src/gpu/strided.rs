@@ -1,6 +1,6 @@
 //! Where an array's elements lie in linear storage. Layout, transposition and broadcasting are all strides.
 
-use std::ops::Range;
+use std::{borrow::Borrow, ops::Range};
 
 /// One axis of an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -156,6 +156,21 @@ impl<S> Strided<S> {
         }
         self
     }
+}
+
+/// Two parts of `0..len`. The first is a power of two, so both stay aligned.
+pub(crate) fn halves(len: usize) -> [Range<usize>; 2] {
+    let middle = len.next_power_of_two() / 2;
+    [0..middle, middle..len]
+}
+
+/// The same `rows` and `columns` of every matrix in a batch.
+pub(crate) fn block<S: Clone>(
+    matrix: &Strided<S>,
+    rows: impl Borrow<Range<usize>>,
+    columns: impl Borrow<Range<usize>>,
+) -> Strided<S> {
+    matrix.clone().slice(-2, rows.borrow().clone()).slice(-1, columns.borrow().clone())
 }
 
 /// Merges the first `rank` axes, which all `arrays` share, into as few as keep every position. Returns how many remain.

@@ -4,7 +4,7 @@ use super::bindings::{self, Binding};
 use super::compile::Specialisation;
 use super::kernel::Kernel;
 use super::{Hints, KernelPlan, Operand, operand::Access, plan::Plan, uniforms::Uniforms};
-use crate::gpu::{Axis, DType, Dispatch, Gpu, Prepared, View, coalesce, element_count};
+use crate::gpu::{Axis, DType, Dispatch, Gpu, Prepared, View, coalesce, element_count, halves};
 use crate::{Error, Result};
 use minijinja::value::Serde;
 use wgpu::util::DeviceExt;
@@ -95,7 +95,7 @@ impl<'a> Launcher<'a> {
         };
         let Some(axis) = cut else { return self.dispatch(kernel, &views, batch_rank, count) };
         let len = batch[axis].len;
-        for half in [0..len.next_power_of_two() / 2, len.next_power_of_two() / 2..len] {
+        for half in halves(len) {
             let part = views.iter().map(|view| view.clone().slice(axis as isize, half.clone())).collect();
             self.run_part(kernel, part, batch_rank)?;
         }

@@ -40,10 +40,6 @@ pub(super) fn shape(matrix: &View) -> (usize, usize) {
     (matrix.axis(-2).len, matrix.axis(-1).len)
 }
 
-pub(super) fn block(matrix: &View, rows: Range<usize>, columns: Range<usize>) -> View {
-    matrix.clone().slice(-2, rows).slice(-1, columns)
-}
-
 pub(super) fn transposed(matrix: View) -> View {
     matrix.swap(-2, -1)
 }

@@ -1,8 +1,8 @@
 //! Launches Cholesky factorizations and solves.
 
-use super::batch::{Batch, FUSED_COLUMNS, SMALL, Then, block, panels, transposed};
+use super::batch::{Batch, FUSED_COLUMNS, SMALL, Then, panels, transposed};
 use super::substitute::Factors;
-use crate::gpu::{DType, View};
+use crate::gpu::{DType, View, block};
 use crate::kernels::{Hints, Kernel, Launcher, Operand, Tier};
 use crate::ops::checked::Checked;
 use crate::{Diag, Result, ShiftBy, Uplo};

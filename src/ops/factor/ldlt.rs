@@ -1,6 +1,7 @@
 //! Launches LDLᵀ factorizations.
 
-use super::batch::{Batch, PANEL, SMALL, Then, block, panels, transposed};
+use super::batch::{Batch, PANEL, SMALL, Then, panels, transposed};
+use crate::gpu::block;
 use crate::kernels::{Hints, Launcher, Operand};
 use crate::ops::checked::Checked;
 use crate::{Result, Uplo};

@@ -1,8 +1,8 @@
 //! Launches LU factorizations, and the solves, inverses and determinants that rest on them.
 
-use super::batch::{Batch, FUSED_COLUMNS, PANEL, SMALL, Then, block, panels, shape};
+use super::batch::{Batch, FUSED_COLUMNS, PANEL, SMALL, Then, panels, shape};
 use super::substitute::Factors;
-use crate::gpu::{DType, View};
+use crate::gpu::{DType, View, block};
 use crate::kernels::{Kernel, Launcher, Operand};
 use crate::ops::checked::Checked;
 use crate::{Arg, Diag, Result};

@@ -1,9 +1,9 @@
 //! Launches QR factorizations and least-squares solves.
 
-use super::batch::{Batch, PANEL, SMALL, Then, block, panels, shape, transposed};
+use super::batch::{Batch, PANEL, SMALL, Then, panels, shape, transposed};
 use super::substitute::Factors;
 use crate::Result;
-use crate::gpu::View;
+use crate::gpu::{View, block};
 use crate::kernels::{Kernel, Launcher, Operand};
 use crate::ops::checked::Checked;
 use std::ops::Range;

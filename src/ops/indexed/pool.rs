@@ -1,8 +1,8 @@
 //! Moves matrices between pools, where indices on the device name them, and packed scratch.
 
-use crate::gpu::{Axis, DType, View};
+use crate::gpu::{Axis, DType, View, halves};
 use crate::kernels::{Hints, Kernel, Launcher, Operand};
-use crate::ops::level3::{clear_info, halves};
+use crate::ops::level3::clear_info;
 use crate::{Error, Result};
 use std::ops::Range;
 

@@ -5,7 +5,7 @@ mod long_sum;
 mod product;
 mod triangular;
 
-pub(in crate::ops) use product::{Form, Product, Structure, halves};
+pub(in crate::ops) use product::{Form, Product, Structure};
 pub(in crate::ops) use triangular::{Triangular, clear_info};
 
 use super::checked::Checked;

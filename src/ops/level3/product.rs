@@ -1,7 +1,7 @@
 //! C ← αAB + βC on views of any size: cuts it until it fits the device, and picks the kernel that suits each piece.
 
 use super::{kernels, long_sum};
-use crate::gpu::View;
+use crate::gpu::{View, block, halves};
 use crate::kernels::{Kernel, Launcher, Operand};
 use crate::ops::level2::matrix_vector;
 use crate::{Diag, Result, Uplo};
@@ -51,16 +51,6 @@ enum Size {
     M,
     N,
     K,
-}
-
-/// Two parts of `0..len`. The first is a power of two, so both stay aligned.
-pub(in crate::ops) fn halves(len: usize) -> [Range<usize>; 2] {
-    let middle = len.next_power_of_two() / 2;
-    [0..middle, middle..len]
-}
-
-pub(super) fn block(matrix: &View, rows: &Range<usize>, columns: &Range<usize>) -> View {
-    matrix.clone().slice(-2, rows.clone()).slice(-1, columns.clone())
 }
 
 impl Form {

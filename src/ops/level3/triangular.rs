@@ -1,7 +1,7 @@
 //! Solves with a triangular matrix, or multiplies by one, in place and on views of any size.
 
-use super::product::{Form, Product, Structure, block, halves};
-use crate::gpu::{DType, View};
+use super::product::{Form, Product, Structure};
+use crate::gpu::{DType, View, block, halves};
 use crate::kernels::{Hints, Kernel, Launcher, Operand};
 use crate::{Diag, Result, Side, Uplo};
 
