@@ -42,6 +42,8 @@ pub struct Gpu {
     cache_folder: Option<PathBuf>,
     pub(crate) renderer: Option<Renderer>,
     pub(crate) pipelines: Mutex<HashMap<Vec<u8>, PipelineSlot>>,
+    /// Buffers that nothing writes, by their contents.
+    uniforms: Mutex<HashMap<Vec<u8>, wgpu::Buffer>>,
 }
 
 impl Gpu {
@@ -92,6 +94,7 @@ impl Gpu {
             cache_folder: None,
             renderer: None,
             pipelines: Mutex::default(),
+            uniforms: Mutex::default(),
         }
     }
 

@@ -10,7 +10,7 @@ const NVIDIA: u32 = 0x10de;
 const VERSION: u32 = 1;
 
 /// How the lanes of a team talk to each other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tier {
     /// One lane, which needs no talk.

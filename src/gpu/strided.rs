@@ -75,8 +75,8 @@ impl<S> Strided<S> {
 
     /// Whether the elements follow each other in row-major order.
     pub fn is_packed(&self) -> bool {
-        let packed = Strided::packed((), &self.shape());
-        self.axes.iter().zip(packed.axes).all(|(axis, packed)| axis.len == 1 || axis.stride == packed.stride)
+        let inner = |at: usize| element_count(self.axes[at + 1..].iter().map(|axis| axis.len));
+        self.axes.iter().enumerate().all(|(at, axis)| axis.len == 1 || axis.stride == inner(at) as isize)
     }
 
     /// The position of every element, in row-major order.

@@ -3,13 +3,15 @@
 use super::{DType, Element, Gpu, Storage, Tensor, View, element_count};
 use crate::{Error, Result};
 use rayon::prelude::*;
-use std::sync::mpsc;
+use std::sync::{PoisonError, mpsc};
 use wgpu::BufferUsages;
+use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
 /// Transfers go in pieces of this many bytes, which bounds the staging memory.
 const PIECE: usize = 32 << 20;
 /// One core cannot fill the bus, so each copies this many bytes of a piece.
 const SHARE: usize = 4 << 20;
+const MOST_UNIFORM_BUFFERS: usize = 1024;
 
 impl Gpu {
     /// A new row-major tensor of zeros.
@@ -58,6 +60,22 @@ impl Gpu {
         let descriptor = wgpu::BufferDescriptor { label: None, size: size as u64, usage, mapped_at_creation: false };
         self.guarded(|device| device.create_buffer(&descriptor))
             .map_err(|_| Error::OutOfMemory(format!("there is no room for a buffer of {size} bytes")))
+    }
+
+    /// A uniform buffer that holds `contents`. Making one costs more than the rest of a call, so recent ones are kept.
+    pub(crate) fn uniform_buffer(&self, contents: Vec<u8>) -> Result<wgpu::Buffer> {
+        let kept = || self.uniforms.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(buffer) = kept().get(&contents) {
+            return Ok(buffer.clone());
+        }
+        let descriptor = BufferInitDescriptor { label: None, contents: &contents, usage: BufferUsages::UNIFORM };
+        let buffer = self.guarded(|device| device.create_buffer_init(&descriptor))?;
+        let mut kept = kept();
+        if kept.len() >= MOST_UNIFORM_BUFFERS {
+            kept.clear();
+        }
+        kept.insert(contents, buffer.clone());
+        Ok(buffer)
     }
 
     pub(crate) fn write_bytes(&self, buffer: &wgpu::Buffer, start: usize, bytes: &[u8]) -> Result<()> {

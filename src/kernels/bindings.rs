@@ -4,6 +4,7 @@ use super::operand::{Access, VECTOR_BYTES};
 use crate::gpu::{DType, Gpu, View};
 use crate::{Error, Result};
 use serde::Serialize;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 /// A window of a buffer, typed as an array of `width` × `scalar`.
@@ -16,6 +17,13 @@ pub(super) struct Binding {
     pub buffer: wgpu::Buffer,
     #[serde(skip)]
     pub bytes: Range<u64>,
+}
+
+/// The window is no part of a pipeline.
+impl Hash for Binding {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.scalar, self.width, self.writable).hash(hasher);
+    }
 }
 
 fn alignment(gpu: &Gpu) -> u64 {

@@ -1,11 +1,12 @@
 //! Renders a shader's template and compiles it, once per specialisation.
 
+use super::key::{Key, Shared};
 use super::{bindings::Binding, disk_cache::CacheFile, operand::Access, plan::Plan, uniforms::Uniforms};
 use crate::gpu::{DType, Gpu, Pipeline};
 use crate::{Error, Result};
 use include_dir::{Dir, include_dir};
 use minijinja::{Environment, UndefinedBehavior, Value, syntax::SyntaxConfig, value::Serde};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, PoisonError};
 
@@ -32,7 +33,7 @@ pub fn render(templates: &Environment, shader: &str, variables: Value) -> Result
 }
 
 /// All that a template can see, and so the key of its pipeline.
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 pub(super) struct Specialisation<'a> {
     pub shader: &'static str,
     pub real: DType,
@@ -40,14 +41,19 @@ pub(super) struct Specialisation<'a> {
     pub plan: &'a Plan,
     pub bindings: &'a [Binding],
     pub uniforms: &'a Uniforms,
-    pub operands: BTreeMap<&'static str, &'a Access>,
+    #[serde(serialize_with = "by_name")]
+    pub operands: &'a [Access],
     #[serde(flatten)]
-    pub constants: &'a BTreeMap<&'static str, Value>,
+    pub constants: &'a BTreeMap<&'static str, Shared>,
+}
+
+fn by_name<S: Serializer>(accesses: &[Access], serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    accesses.iter().map(|access| (access.operand.name, access)).collect::<BTreeMap<_, _>>().serialize(serializer)
 }
 
 impl Specialisation<'_> {
     pub fn pipeline(&self, gpu: &Gpu) -> Result<Pipeline> {
-        let key = serde_json::to_vec(self).map_err(Error::device)?;
+        let key = Key::of(self);
         let slot = gpu.pipelines.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
         slot.get_or_init(|| self.compile(gpu)).clone()
     }

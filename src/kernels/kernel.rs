@@ -1,9 +1,9 @@
 //! What an op asks to have run.
 
+use super::key::{Constant, Shared};
 use super::{Hints, Operand};
 use crate::gpu::View;
-use minijinja::Value;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 
 /// How a problem is shared among lanes.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ impl Sharing {
 pub(crate) struct Kernel {
     pub(super) shader: &'static str,
     pub(super) batch_rank: usize,
-    pub(super) constants: BTreeMap<&'static str, Value>,
+    pub(super) constants: BTreeMap<&'static str, Shared>,
     pub(super) sizes: Vec<(&'static str, usize)>,
     pub(super) operands: Vec<Operand>,
     pub(super) views: Vec<View>,
@@ -56,8 +56,8 @@ impl Kernel {
     }
 
     /// A template variable. Each value costs another pipeline.
-    pub fn constant(mut self, name: &'static str, value: impl Into<Value>) -> Self {
-        self.constants.insert(name, value.into());
+    pub fn constant(mut self, name: &'static str, value: impl Constant + 'static) -> Self {
+        self.constants.insert(name, Shared(Rc::new(value)));
         self
     }
 

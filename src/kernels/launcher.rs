@@ -7,7 +7,6 @@ use super::{Hints, KernelPlan, Operand, operand::Access, plan::Plan, uniforms::U
 use crate::gpu::{Axis, DType, Dispatch, Gpu, Prepared, View, coalesce, element_count, halves};
 use crate::{Error, Result};
 use minijinja::value::Serde;
-use wgpu::util::DeviceExt;
 
 /// Keeps the shaders' 32-bit problem and workgroup numbers from wrapping.
 const MOST_WORKGROUPS: usize = 1 << 30;
@@ -52,12 +51,12 @@ impl<'a> Launcher<'a> {
     }
 
     /// Runs `kernel` after those already added. A batch may exceed a binding, but each problem's elements must fit one.
-    pub fn run(&mut self, kernel: Kernel) -> Result<()> {
+    pub fn run(&mut self, mut kernel: Kernel) -> Result<()> {
         if kernel.views[0].axes[..kernel.batch_rank].iter().any(|axis| axis.len == 0) {
             return Ok(());
         }
         // A problem whose strides carry it past one binding works on a packed copy.
-        let (mut views, mut copies_back) = (kernel.views.clone(), Vec::new());
+        let (mut views, mut copies_back) = (std::mem::take(&mut kernel.views), Vec::new());
         for (operand, view) in kernel.operands.iter().zip(&mut views) {
             let core = &view.axes[kernel.batch_rank..];
             if self.axis_to_cut(view, core).is_some() {
@@ -109,7 +108,7 @@ impl<'a> Launcher<'a> {
         let plan = Plan::choose(self.gpu, kernel, self.hints, self.real, &mut accesses, views)?;
         let groups = kernel.sharing.groups();
 
-        let mut uniforms = Uniforms::default();
+        let mut uniforms = Uniforms::new();
         uniforms.size("count", count);
         uniforms.size("inner_count", if batch_rank == 2 { views[0].axes[1].len } else { count });
         uniforms.size("groups", groups);
@@ -124,7 +123,7 @@ impl<'a> Launcher<'a> {
             plan: &plan,
             bindings: &bindings,
             uniforms: &uniforms,
-            operands: accesses.iter().map(|access| (access.operand.name, access)).collect(),
+            operands: &accesses,
             constants: &kernel.constants,
         };
         let workgroups = count.div_ceil(plan.teams) * groups;
@@ -139,7 +138,7 @@ impl<'a> Launcher<'a> {
         let pipeline = specialisation.pipeline(self.gpu)?;
         let rows = workgroups.div_ceil(self.gpu.limits().max_compute_workgroups_per_dimension as usize).max(1);
         let grid = [workgroups.div_ceil(rows) as u32, rows as u32];
-        let bindings = self.bind_group(&pipeline.layout, &uniforms.into_bytes(), &bindings)?;
+        let bindings = self.bind_group(&pipeline.layout, uniforms.into_bytes(), &bindings)?;
         self.prepared.dispatches.push(Dispatch { pipeline: pipeline.compute, bindings, grid });
         Ok(())
     }
@@ -147,13 +146,11 @@ impl<'a> Launcher<'a> {
     fn bind_group(
         &self,
         layout: &wgpu::BindGroupLayout,
-        contents: &[u8],
+        contents: Vec<u8>,
         bindings: &[Binding],
     ) -> Result<wgpu::BindGroup> {
+        let uniforms = self.gpu.uniform_buffer(contents)?;
         self.gpu.guarded(|device| {
-            let usage = wgpu::BufferUsages::UNIFORM;
-            let uniforms =
-                device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage });
             let windows = bindings.iter().map(|Binding { buffer, bytes, .. }| {
                 let size = wgpu::BufferSize::new(bytes.end - bytes.start);
                 wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: bytes.start, size })

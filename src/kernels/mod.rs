@@ -7,6 +7,7 @@ mod compile;
 mod disk_cache;
 mod export;
 mod kernel;
+mod key;
 mod launcher;
 mod link;
 mod operand;

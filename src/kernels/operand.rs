@@ -8,7 +8,7 @@ use serde::Serialize;
 pub(crate) const VECTOR_BYTES: usize = 16;
 
 /// What a shader does with an operand.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Hash, Serialize)]
 pub(crate) struct Operand {
     pub(super) name: &'static str,
     pub(super) reads: bool,
@@ -65,7 +65,7 @@ impl Operand {
 }
 
 /// An operand as the templates see it. Everything here is part of the pipeline's key.
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 pub(super) struct Access {
     #[serde(flatten)]
     pub operand: Operand,
@@ -82,7 +82,7 @@ pub(super) struct Access {
 }
 
 /// One problem's copy in workgroup memory: `lines` lines of `runs` accesses each.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Hash, Serialize)]
 pub(super) struct Stage {
     /// The axis that a line follows.
     along: usize,

@@ -11,7 +11,7 @@ const DEFAULT_THREADS: usize = 128;
 const FEWEST_THREADS: usize = 32;
 
 /// The resolved plan, as the templates see it.
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 pub(super) struct Plan {
     pub tier: Tier,
     pub lanes: usize,

@@ -3,11 +3,13 @@
 use super::{bindings::Binding, operand::Access};
 use crate::gpu::{DType, Values, View};
 use serde::Serialize;
+use std::hash::{Hash, Hasher};
 
 /// A problem has up to four axes.
 pub(super) const STRIDES: [&str; 4] = ["_stride0", "_stride1", "_stride2", "_stride3"];
+const USUAL_FIELDS: usize = 24;
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 #[serde(transparent)]
 pub(super) struct Uniforms {
     /// A field's name in two parts, and its type.
@@ -16,7 +18,18 @@ pub(super) struct Uniforms {
     bytes: Vec<u8>,
 }
 
+/// The values are no part of a pipeline.
+impl Hash for Uniforms {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.fields.hash(hasher);
+    }
+}
+
 impl Uniforms {
+    pub fn new() -> Self {
+        Self { fields: Vec::with_capacity(USUAL_FIELDS), bytes: Vec::with_capacity(USUAL_FIELDS * size_of::<u32>()) }
+    }
+
     fn push(&mut self, name: &'static str, suffix: &'static str, dtype: DType, bytes: &[u8]) {
         self.fields.push((name, suffix, dtype));
         self.bytes.resize(self.bytes.len().next_multiple_of(dtype.size()), 0);

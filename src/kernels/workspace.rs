@@ -3,7 +3,6 @@
 use super::kernel::Sharing;
 use super::{Hints, Kernel, Launcher, Operand, Tier};
 use crate::{Error, Result};
-use minijinja::{Value, value::Serde};
 use serde::Serialize;
 use std::ops::Range;
 
@@ -18,7 +17,7 @@ const FLAG_BYTES: usize = 8;
 const SPARE_BYTES: usize = 512;
 
 /// As `shaders/workspace/memory.wgsl` sees it.
-#[derive(Serialize)]
+#[derive(Clone, Hash, Serialize)]
 struct Matrix {
     name: &'static str,
     is_vector: bool,
@@ -130,9 +129,8 @@ impl Workspace {
         }
         let shape = [&kernel.views[0].shape()[..kernel.batch_rank], &[scratch_len]].concat();
         let scratch = (scratch_len > 0).then(|| launcher.gpu.allocate(launcher.real, &shape)).transpose()?;
-        let mut kernel = kernel
-            .constant("workspace", Value::from(Serde(&self.matrices)))
-            .operand(Operand::update("scratch"), scratch);
+        let mut kernel =
+            kernel.constant("workspace", self.matrices.clone()).operand(Operand::update("scratch"), scratch);
         kernel.sharing = Sharing::Workspace { lanes: self.lanes(launcher.hints) };
         kernel.team_bytes = bytes;
         rounds

@@ -8,7 +8,6 @@ use super::param::{ACTIVE, Access, Kind, Param, Part};
 use crate::Result;
 use crate::gpu::{Axis, DType, Strided, View};
 use crate::kernels::{Kernel, Launcher, Operand, VECTOR_BYTES};
-use minijinja::{Value, value::Serde};
 use serde::Serialize;
 
 /// The option of every op that has a parameter with a quaternion in it.
@@ -36,7 +35,7 @@ impl Op {
 }
 
 /// An array or a scalar that the function takes, returns, or both.
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct Passed {
     name: &'static str,
     scalar: DType,
@@ -53,7 +52,7 @@ struct Passed {
     output: &'static str,
 }
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Argument {
     Value(&'static str),
@@ -123,10 +122,10 @@ fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
     launcher.run(
         kernel
             .operand(Operand::read(ACTIVE.name), checked.optional(ACTIVE.name))
-            .constant("library", call.op.library.to_vec())
+            .constant("library", call.op.library)
             .constant("function", call.op.name)
-            .constant("values", Value::from(Serde(values)))
-            .constant("arguments", Value::from(Serde(arguments))),
+            .constant("values", values)
+            .constant("arguments", arguments),
     )
 }
 
