@@ -14,8 +14,10 @@ pub fn cases(op: &'static Op, dtype: DType, profile: Profile, setup: &Setup) -> 
     let id = format!("{}/{dtype}/typed/{whole}", op.name);
     let run = move |context: &Context| typed(context, &Trial::new(op, dtype, &whole, context.seed)?);
     let mut cases = vec![Case::new(id, profile, run).covering(Item::Typed(op.name, precision(dtype)))];
-    for rhs in [Rhs::Vectors, Rhs::Infer].into_iter().filter(|_| op.position("rhs").is_some()) {
-        let setup = setup.clone().with("nrhs", 1);
+    let columns = op.params.iter().find(|param| param.is_rhs).and_then(|param| param.shape.rsplit(' ').next());
+    let Some(columns) = columns else { return cases };
+    for rhs in [Rhs::Vectors, Rhs::Infer] {
+        let setup = setup.clone().with(columns, 1);
         let id = format!("{}/{dtype}/rhs/{setup},rhs={}", op.name, rhs.word());
         let run = move |context: &Context| vectors(context, &Trial::new(op, dtype, &setup, context.seed)?, rhs);
         cases.push(Case::new(id, profile, run).covering(Item::Flag(op.name, "rhs", rhs.word())));
@@ -68,9 +70,12 @@ fn typed(context: &Context, trial: &Trial) -> Verdict {
 fn vectors(context: &Context, trial: &Trial, rhs: Rhs) -> Verdict {
     let (gpu, embedding) = (&context.devices.usual, Embedding::new(trial, Filler::Nan));
     let device = embedding.host.upload(gpu)?;
+    // With no other matrix to go by, `infer` takes two axes for a matrix.
+    let has_matrix = trial.call.op.params.iter().any(|param| !param.is_rhs && param.rank() >= 2);
+    let as_vectors = rhs == Rhs::Vectors || has_matrix;
     let mut call = device.call.map(|param, array| {
         let mut array = array.clone();
-        array.axes.truncate(array.axes.len() - usize::from(param.is_rhs));
+        array.axes.truncate(array.axes.len() - usize::from(param.is_rhs && as_vectors));
         array
     });
     call.set("rhs", rhs.into());

@@ -26,6 +26,10 @@ pub const POTRF: Oracle = Oracle {
         "n=5 uplo=lower,upper inputs=ill-conditioned,indefinite,zero-pivot",
         "n=5 scale=tiny,huge",
         "n=5 orders=given",
+        // For the shared shaders: a grid with rows and spare workgroups, stages in several, and a full exchange area.
+        "n=2 device=cramped tier=thread threads=1 staged=true",
+        "n=3,4 tier=thread threads=32 staged=true storage=packed,padded",
+        "n=4 tier=workgroup lanes=7",
     ],
     full: &[
         SIZES,

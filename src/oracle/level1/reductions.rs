@@ -27,7 +27,7 @@ const fn selection(op: &'static str, judge: fn(&mut Judge)) -> Oracle {
     Oracle {
         classes: &[Class::C],
         reference: "a plain loop",
-        quick: &["n=0", "n=3 batch=1001 inputs=special", "n=1030 batch=3 inputs=random,ties"],
+        quick: &["n=0", "n=3 batch=1001 inputs=special", "n=1030,2100 batch=3 inputs=random,ties"],
         full: &[SOME_LENGTHS, PAST_A_BINDING, "n=1100001 batch=2 inputs=random,ties,special", "n=1,200 inputs=special"],
         ..reduction(op, judge)
     }
@@ -48,7 +48,7 @@ pub const ORACLES: &[Oracle] = &[
     selection("reduce_min", |judge| folded(judge, f64::INFINITY, smaller)),
     selection("reduce_max", |judge| folded(judge, f64::NEG_INFINITY, larger)),
     Oracle {
-        quick: &["n=0,1,3,64,1030", "n=20001 batch=1 device=cramped inputs=positive"],
+        quick: &["n=0,1,3,64,1030", "n=64 tier=workgroup lanes=7", "n=20001 batch=1 device=cramped inputs=positive"],
         full: &[LENGTHS, LONG, PAST_A_BINDING, SCALES, "n=1024,100000,4194305 batch=2 inputs=positive"],
         structural: &["n=45", "n=5,13,200"],
         bench: &[LONG_VECTOR, "n/batch=3/16777216,100/524288"],

@@ -19,6 +19,8 @@ const GEMM: Oracle = Oracle {
         "m/n/k=35/50/37 batch=3 transA/transB=N/N,T/T alpha=-1.5 beta=0.5",
         "m/n/k=70/60/80 batch=1 device=cramped beta=1",
         "m/n/k=3/2/2100,40/36/600 batch=2 inputs=positive beta=0.5",
+        "m/n/k=9/14/1 batch=3 beta=0.5 storage=packed,column-major",
+        "m/n/k=8/8/3 lanes=3,7 beta=0.5",
     ],
     full: &[
         "m/n/k=2,3,4,5,6,7,8,12,13,16,21,27,32,33,48,64 beta=0,1",

@@ -150,7 +150,11 @@ impl<'a> Mutator<'a> {
         let shader = |case: &Surveyed| case.kernels.iter().map(|&kernel| self.survey.kernels[kernel].shader).max();
         let cases = in_turns(cases, |case| ((part(case, 0), part(case, 1), part(case, 2)), 1));
         let cases = in_turns(cases, |case| ((shader(case), part(case, 1), part(case, 2)), 1));
-        in_turns(cases, |case| (part(case, 2), if part(case, 2) == "oracle" { ORACLE_TURNS } else { 1 }))
+        // Few cases name a device or a plan, and they reach what the usual ones do not.
+        let is_unusual = |case: &Surveyed| ["device=", "tier="].map(|key| case.case.id.contains(key));
+        in_turns(cases, |case| {
+            ((part(case, 2), is_unusual(case)), if part(case, 2) == "oracle" { ORACLE_TURNS } else { 1 })
+        })
     }
 
     fn judge(&self, index: usize, budget: usize, most_elements: usize) -> Fate {
