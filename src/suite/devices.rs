@@ -9,6 +9,8 @@ pub const RESTRICTED: [&str; 2] = ["webgpu", "cramped"];
 pub struct Devices {
     adapter: wgpu::Adapter,
     pub usual: Gpu,
+    /// Whether even the usual device has only what WebGPU promises.
+    pub bare: bool,
     restricted: [OnceLock<Result<Gpu>>; 2],
     lost: Arc<OnceLock<String>>,
 }
@@ -18,7 +20,7 @@ impl Devices {
     pub fn open(adapter: wgpu::Adapter, bare: bool) -> Result<Self> {
         let usual = if bare { Gpu::bare(&adapter) } else { Gpu::on(&adapter) };
         let lost = Arc::default();
-        Ok(Self { usual: watched(usual?, &lost), adapter, restricted: Default::default(), lost })
+        Ok(Self { usual: watched(usual?, &lost), adapter, bare, restricted: Default::default(), lost })
     }
 
     /// `webgpu` has WebGPU's default limits and no subgroups. `cramped` has bindings and grids that small work outgrows.
@@ -44,7 +46,13 @@ impl Devices {
     /// The same devices, each as `change` makes it from its name and itself.
     pub(super) fn map(&self, change: impl Fn(Option<&str>, &Gpu) -> Gpu) -> Self {
         let restricted = RESTRICTED.map(|name| self.get(Some(name)).map(|gpu| change(Some(name), gpu)).into());
-        Self { adapter: self.adapter.clone(), usual: change(None, &self.usual), restricted, lost: self.lost.clone() }
+        Self {
+            adapter: self.adapter.clone(),
+            usual: change(None, &self.usual),
+            bare: self.bare,
+            restricted,
+            lost: self.lost.clone(),
+        }
     }
 
     /// Devices that plan calls as NVIDIA's cards do under Vulkan, and can run none.
