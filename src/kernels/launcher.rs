@@ -4,8 +4,8 @@ use super::bindings::{self, Binding};
 use super::compile::Specialisation;
 use super::kernel::Kernel;
 use super::{Hints, KernelPlan, Operand, operand::Access, plan::Plan, uniforms::Uniforms};
+use crate::Result;
 use crate::gpu::{Axis, DType, Dispatch, Gpu, Prepared, View, coalesce, element_count, halves};
-use crate::{Error, Result};
 use minijinja::value::Serde;
 
 /// Keeps the shaders' 32-bit problem and workgroup numbers from wrapping.
@@ -55,24 +55,15 @@ impl<'a> Launcher<'a> {
         if kernel.views[0].axes[..kernel.batch_rank].iter().any(|axis| axis.len == 0) {
             return Ok(());
         }
-        // A problem whose strides carry it past one binding works on a packed copy.
+        let moves = self.relocations(&kernel)?;
         let (mut views, mut copies_back) = (std::mem::take(&mut kernel.views), Vec::new());
-        for (operand, view) in kernel.operands.iter().zip(&mut views) {
-            let core = &view.axes[kernel.batch_rank..];
-            if self.axis_to_cut(view, core).is_some() {
-                let bytes = element_count(core.iter().map(|axis| axis.len)).saturating_mul(view.dtype().size());
-                Error::check_limit(
-                    "bytes in one problem's operand",
-                    bytes as u64,
-                    bindings::largest_span(self.gpu) as u64,
-                )?;
-                let spread = std::mem::replace(view, self.gpu.allocate(view.dtype(), &view.shape())?);
-                self.copy(spread.clone(), view.clone())?;
-                copies_back.extend(operand.writes.then(|| (view.clone(), spread)));
-            }
+        for (index, scratch) in moves {
+            let original = std::mem::replace(&mut views[index], scratch.clone());
+            self.copy(original.clone(), scratch.clone())?;
+            copies_back.extend(kernel.operands[index].writes.then_some((scratch, original)));
         }
         self.run_part(&kernel, views, kernel.batch_rank)?;
-        copies_back.into_iter().try_for_each(|(packed, spread)| self.copy(packed, spread))
+        copies_back.into_iter().try_for_each(|(scratch, original)| self.copy(scratch, original))
     }
 
     /// Copies between views of one shape and type.

@@ -13,6 +13,7 @@ mod link;
 mod operand;
 mod plan;
 mod query;
+mod relocate;
 mod uniforms;
 mod workspace;
 

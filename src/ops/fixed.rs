@@ -19,18 +19,13 @@ const PART: usize = 24;
 impl Op {
     /// As [`Op::usual`], for the function of the op's name in `library`. The function's own file comes last.
     pub(super) const fn fixed(family: Family, library: &'static [&'static str]) -> Self {
-        Self::usual(family, |checked, launcher| within_buffer_limit(checked, launcher, launch))
-            .exporting(Convention::Fixed, library)
+        Self::usual(family, launch).exporting(Convention::Fixed, library)
     }
 
     /// As [`Op::fixed`], where every operand is one number, so that a lane can take several problems in one access.
     /// A function with several outputs returns them as a vector.
     pub(super) const fn elementwise(family: Family, library: &'static [&'static str]) -> Self {
-        Self {
-            launch: |checked, launcher| within_buffer_limit(checked, launcher, launch_elementwise),
-            convention: Some(Convention::Elementwise),
-            ..Self::fixed(family, library)
-        }
+        Self { launch: launch_elementwise, convention: Some(Convention::Elementwise), ..Self::fixed(family, library) }
     }
 }
 
@@ -58,27 +53,6 @@ enum Argument {
     Value(&'static str),
     Size(&'static str),
     Constant(serde_json::Value),
-}
-
-/// With more arrays than one dispatch can bind, the side outputs get a dispatch of their own. It comes first, because
-/// the main result may overwrite an input.
-fn within_buffer_limit(
-    checked: &Checked,
-    launcher: &mut Launcher,
-    launch: fn(&Checked, &mut Launcher) -> Result<()>,
-) -> Result<()> {
-    let (call, outputs) = (&checked.call, checked.call.op.outputs());
-    let can_repeat = outputs.len() > 1 && outputs.iter().all(|output| output.access == Access::Write);
-    if !can_repeat || call.arrays().count() <= launcher.gpu.limits().max_storage_buffers_per_shader_stage as usize {
-        return launch(checked, launcher);
-    }
-    [&outputs[..1], &outputs[1..]].into_iter().try_for_each(|dropped| {
-        let call = call.map(|param, view| {
-            let is_dropped = dropped.iter().any(|other| other.name == param.name);
-            if is_dropped { View::filled(0.0, view.dtype(), &view.shape()) } else { view.clone() }
-        });
-        launch(&Checked { call, sizes: checked.sizes.clone(), batch: checked.batch.clone() }, launcher)
-    })
 }
 
 fn launch_elementwise(checked: &Checked, launcher: &mut Launcher) -> Result<()> {

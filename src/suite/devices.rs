@@ -10,7 +10,7 @@ pub struct Devices {
     adapter: wgpu::Adapter,
     pub usual: Gpu,
     /// Whether even the usual device has only what WebGPU promises.
-    pub bare: bool,
+    bare: bool,
     restricted: [OnceLock<Result<Gpu>>; 2],
     lost: Arc<OnceLock<String>>,
 }

@@ -2,21 +2,15 @@
 
 use super::{Context, Miss, Verdict};
 use crate::oracle::{Embedding, Filler, Problem, Trial};
+use glass::Gpu;
 use glass::dynamic::DeviceCall;
-use glass::{Error, Gpu};
 
 /// Runs an embedded trial on the device and with the plan that its setup names, and returns each problem's outputs.
 pub fn execute(context: &Context, embedding: &Embedding) -> Result<Vec<Problem>, Miss> {
     let setup = &embedding.trial.setup;
     let gpu = context.devices.get(setup.get("device"))?;
     let device = embedding.host.upload(gpu)?;
-    match device.call.prepare_with(gpu, setup.hints()?) {
-        // Such an op needs its operands to share buffers there, which this trial's do not.
-        Err(Error::Limit { what, .. }) if context.devices.bare && what.starts_with("buffers") => {
-            return Err(Miss::Skipped("room for over 8 buffers in a dispatch"));
-        }
-        prepared => prepared?.submit(gpu)?,
-    }
+    device.call.prepare_with(gpu, setup.hints()?)?.submit(gpu)?;
     read_back(gpu, embedding, &device)
 }
 

@@ -20,7 +20,7 @@ pub const BOX_QP: Oracle = Oracle {
         "n=7 inputs=unbounded",
         "n=64,128 batch=3 inputs=random,ill-conditioned,singular",
         "n=33 inputs=ill-conditioned tol=1e-5,each",
-        "n=64 batch=3 device=webgpu storage=interleaved",
+        "n=64 batch=3 device=webgpu storage=packed,interleaved",
     ],
     structural: &["n=3"],
     bench: &["n=7 batch=262144", "n=32 batch=16384"],

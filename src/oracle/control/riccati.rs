@@ -42,10 +42,9 @@ pub const RICCATI_SWEEP: Oracle = Oracle {
         "nx/nu/N=4/1/9,3/5/4,14/7/64,12/16/3,21/17/3,64/32/8,128/128/2 batch=3 S=given rho=0.1",
         "nx/nu/N=14/7/8 batch=9 inputs=random,ill-conditioned,indefinite,tiny,huge",
         "nx/nu/N=14/7/8 batch=9 lanes=16,64,128",
-        "nx/nu/N=64/32/3 batch=2 device=webgpu storage=interleaved",
+        "nx/nu/N=64/32/3 batch=2 device=webgpu storage=packed,interleaved",
     ],
-    // Its eleven operands must share buffers within WebGPU's eight bindings.
-    structural: &["nx/nu/N=3/2/4 storage=interleaved"],
+    structural: &["nx/nu/N=3/2/4"],
     bench: &["nx/nu/N=14/7/64 batch=1024", "nx/nu/N=64/32/32 batch=128"],
     shape: |draw| shape(draw, "Q"),
     judge: sweep,
