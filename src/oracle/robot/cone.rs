@@ -18,7 +18,7 @@ pub const ORACLES: &[Oracle] = &[
         reference: "mpmath, and the formula in 106 bits",
         quick: &["m=1,7", "m=3 inputs=random,boundary,settled,remote,heavy,light"],
         full: &["m=2,4,16,33,256 inputs=random,settled,remote"],
-        bench: &["m=3,4 rho=2 batch=4194304"],
+        bench: &["m=3,4 batch=4194304"],
         ..oracle("al_soc_value", lagrangian)
     },
 ];
