@@ -70,3 +70,34 @@ pub(super) fn shader_files() -> Vec<(&'static str, &'static str)> {
     files.sort_unstable();
     files
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::validate::Library;
+
+    /// Software adapters take other plans, so nothing else compiles these before a card does.
+    #[test]
+    fn the_kernels_of_an_nvidia_card_are_valid_and_fit_its_workgroup_memory() {
+        let cases = crate::suite::built_in(&Library::load(None).unwrap()).unwrap();
+        let devices = Devices::open(glass::adapter::find(None).unwrap(), false).unwrap().posing_as_nvidia();
+        let seen = Mutex::new(std::collections::HashSet::new());
+        let fault = |case: &Case| {
+            let outline = case.outline()?;
+            let room = if outline.setup.get("device") == Some("webgpu") { 16 << 10 } else { 48 << 10 };
+            let kernels = match outline.plan(&devices) {
+                Ok(plan) => plan.kernels,
+                Err(miss) => return Some(format!("{}: {miss:?}", case.id)),
+            };
+            let is_new = |kernel: &&KernelPlan| {
+                seen.lock().unwrap().insert((room, serde_json::to_string(&kernel.variables).unwrap()))
+            };
+            let mut needs = kernels.iter().filter(is_new).map(KernelPlan::workgroup_bytes);
+            needs
+                .find(|bytes| !bytes.as_ref().is_ok_and(|bytes| *bytes <= room))
+                .map(|bytes| format!("{}: {bytes:?}", case.id))
+        };
+        assert_eq!(cases.par_iter().filter_map(fault).collect::<Vec<_>>(), [""; 0]);
+        assert!(seen.into_inner().unwrap().len() > 1000);
+    }
+}
