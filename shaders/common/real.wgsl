@@ -19,8 +19,9 @@ const SIGN_BIT = 0x80000000u;
 fn infinity() -> real { return with_high_bits(0.0, EXPONENT_BITS); }
 fn not_a_number() -> real { return with_high_bits(0.0, EXPONENT_BITS | (SMALLEST_NORMAL_BITS >> 1u)); }
 
+// A full exponent carries into the sign. NVIDIA's compiler turns the plainer comparisons into one that an f64 NaN passes.
 fn is_finite(x: real) -> bool {
-    return (high_bits(x) & EXPONENT_BITS) != EXPONENT_BITS;
+    return (((high_bits(x) & EXPONENT_BITS) + SMALLEST_NORMAL_BITS) & SIGN_BIT) == 0u;
 }
 
 // Some drivers flush subnormals, so they count as zero on all.
