@@ -1,4 +1,6 @@
 GLASS := target/release/glass
+# Mesa's layer for ordering adapters prints errors where there is no desktop session.
+export NODEVICE_SELECT := 1
 
 .PHONY: run test build
 
