@@ -31,6 +31,8 @@ struct Manual;
 mod error;
 mod gpu;
 mod kernels;
+#[doc(hidden)]
+pub mod lab;
 mod ops;
 
 pub use error::{Error, Result};

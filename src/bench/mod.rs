@@ -2,6 +2,7 @@
 
 mod cpu;
 mod cuda;
+pub mod lab;
 mod latency;
 mod list;
 mod plot;

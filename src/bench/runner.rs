@@ -67,7 +67,12 @@ pub fn run(gpu: &Gpu, jobs: &[Job], peer: Option<&dyn Peer>, mut listener: impl 
     }
 }
 
-fn time(gpu: &Gpu, job: &Job, embedding: &Embedding, peer: Option<&dyn Peer>) -> Result<(Row, Vec<Values>), String> {
+pub(super) fn time(
+    gpu: &Gpu,
+    job: &Job,
+    embedding: &Embedding,
+    peer: Option<&dyn Peer>,
+) -> Result<(Row, Vec<Values>), String> {
     let (batch, hints) = (job.batch()?, job.setup.hints()?);
     let on_device = || {
         let workload = Workload::new(gpu, embedding, batch)?;

@@ -36,14 +36,15 @@ pub fn measure<E>(mut sample: impl FnMut(usize) -> Result<Vec<f64>, E>) -> Resul
     let mut last_work = LAST_WORK.lock().unwrap_or_else(PoisonError::into_inner);
     // The first run also loads modules and clears buffers.
     sample(1)?;
-    let is_warm = last_work.is_some_and(|last| last.elapsed() < COOLS_AFTER);
+    let lab = std::env::var_os("GLASS_DUMP").is_some();
+    let is_warm = last_work.is_some_and(|last| lab || last.elapsed() < COOLS_AFTER);
     let (start, mut count) = (Instant::now(), 1);
     loop {
         let round = Instant::now();
         sample(count)?;
-        count =
-            (SAMPLING.div_duration_f64(round.elapsed() / count as u32) as usize).clamp(FEWEST_SAMPLES, MOST_SAMPLES);
-        if start.elapsed() >= if is_warm { WARM_UP } else { COLD_WARM_UP } {
+        count = ((SAMPLING / if lab { 5 } else { 1 }).div_duration_f64(round.elapsed() / count as u32) as usize)
+            .clamp(FEWEST_SAMPLES, MOST_SAMPLES);
+        if start.elapsed() >= if is_warm { WARM_UP / if lab { 3 } else { 1 } } else { COLD_WARM_UP } {
             break;
         }
     }

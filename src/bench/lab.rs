@@ -1,0 +1,86 @@
+//! Experiments on kernels. No part of the product.
+
+use super::runner::{embed, time};
+use super::{Cuda, Job, Peer, jobs};
+use crate::oracle::Setup;
+use glass::Gpu;
+use rayon::prelude::*;
+
+/// Each line is `OP,… DTYPE,… GRID [cuda] [sass]`. A grid with no batch is laid over the op's benchmarks.
+pub fn lab(gpu: &Gpu, text: &str, list: bool) -> Result<(), String> {
+    let mut all = Vec::new();
+    for line in text.lines().filter_map(|line| line.split('#').next()).filter(|line| !line.trim().is_empty()) {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let grid = words.iter().filter(|word| word.contains('=')).copied().collect::<Vec<_>>().join(" ");
+        for name in words[0].split(',') {
+            let op = glass::registry::find(name).ok_or(format!("no op {name}"))?;
+            for dtype in glass::DType::REALS.into_iter().filter(|dtype| words[1].contains(&dtype.to_string())) {
+                let found = if grid.contains("batch") {
+                    Setup::grid(&grid).into_iter().map(|setup| Job { op, dtype, setup }).collect()
+                } else {
+                    jobs(&[name.into()], false, &grid)?
+                };
+                let found = found.into_iter().filter(|job: &Job| job.dtype == dtype);
+                all.extend(found.map(|job| (job, words.contains(&"cuda"), words.contains(&"sass"))));
+            }
+        }
+    }
+    if list {
+        for (job, ..) in &all {
+            job.pool().and(job.setup.hints()).map_err(|error| format!("{}: {error}", job.id()))?;
+        }
+        println!("{} rows", all.len());
+        return Ok(());
+    }
+    let cuda = all.iter().any(|job| job.1).then(|| Cuda::open(&gpu.info().name).ok()).flatten();
+    let lock = std::fs::File::create(std::env::temp_dir().join("glass-lab.lock")).map_err(|e| e.to_string())?;
+    let (send, ready) = std::sync::mpsc::sync_channel(8);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            all.iter().par_bridge().for_each_with(send, |send, (job, vs, sass)| {
+                let prepared = embed(gpu, job).and_then(|embedding| {
+                    let (hints, start) = (job.setup.hints()?, std::time::Instant::now());
+                    if embedding.trial.problems.len() > 1 {
+                        drop(embedding.host.upload(gpu).and_then(|pool| pool.call.prepare_with(gpu, hints)));
+                    }
+                    Ok((embedding, start.elapsed().as_secs_f64()))
+                });
+                drop(send.send((job, *vs, *sass, prepared)));
+            });
+        });
+        for (job, vs, sass, prepared) in ready {
+            glass::lab::USED.take();
+            let timed = prepared.and_then(|(embedding, compile)| {
+                lock.lock().unwrap();
+                let timed = time(gpu, job, &embedding, cuda.as_ref().filter(|_| vs).map(|cuda| cuda as &dyn Peer));
+                lock.unlock().unwrap();
+                timed.map(|timed| (timed, embedding, compile))
+            });
+            let mut used = glass::lab::USED.take();
+            used.retain(|id| !id.starts_with("copy-") && !id.starts_with("map-"));
+            used.sort();
+            used.dedup();
+            let ((row, results), embedding, compile) = match timed {
+                Ok(timed) => timed,
+                Err(error) => {
+                    println!("{} FAILED {}", job.id(), error.replace('\n', " "));
+                    continue;
+                }
+            };
+            let peer = row.peer_us.map(|us| format!(" peer={us:.1}us x{:.2}", us / row.us)).unwrap_or_default();
+            let (us, gbps, gflops, spread) = (row.us, row.gbps, row.gflops, row.spread * 100.0);
+            println!(
+                "{} {us:.1}us ±{spread:.0}% {gbps:.0}GB/s {gflops:.0}GF{peer} compile={compile:.2}s {}[{}]",
+                job.id(),
+                if sass { "sass" } else { "" },
+                used.join(" ")
+            );
+            scope.spawn(move || {
+                if let Err(error) = embedding.extract(results).and_then(|outputs| embedding.trial.judge(&outputs)) {
+                    println!("{} WRONG {error}", job.id());
+                }
+            });
+        }
+    });
+    Ok(())
+}
