@@ -14,10 +14,8 @@ const CONVERGED = 0;
 const UNFINISHED = 1;
 const BROKEN = 2;
 const EMPTY = 3;
-{% set epsilon = "0x1p-23" if real == "f32" else "0x1p-52" %}
-const ROUNDING: real = {{ epsilon }};
 // Raising the diagonal by this share lets a semidefinite matrix be factored.
-const RIDGE: real = {{ 2 * n + 4 }}.0 * {{ epsilon }};
+const RIDGE: real = {{ 2 * n + 4 }}.0 * EPSILON;
 
 var<private> status: i32;
 var<private> count: u32;
@@ -78,14 +76,14 @@ fn team_assess() -> real {
         set_free(item, real(!held));
 {% endcall %}
     team_sync();
-    let unboost = with_high_bits(0.0, 2u * high_bits(1.0) - high_bits(boost));
+    let unboost = inverse_scale(boost);
     var residual = real(0.0);
     var doubt = real(0.0);
     var finite = true;
     var settled = true;
     for (var i = 0u; i < {{ n }}u; i++) {
         let projected = select(abs(gradient(i)), real(0.0), pressed(i, gradient(i)));
-        let noise = ROUNDING * terms(i);
+        let noise = EPSILON * terms(i);
         finite &= is_finite(terms(i));
         settled &= projected <= 8.0 * noise || !is_positive_normal(projected);
         doubt = max(doubt, {{ "noise" if has_tol else "max(noise, projected)" }});
@@ -157,9 +155,9 @@ fn team_advance(moves: bool) -> bool {
     team_clear_faults();
     var largest = SMALLEST_NORMAL_BITS;
     for (var i = 0u; i < {{ n }}u; i++) {
-        largest = max(largest, max(high_bits(p_get(i, i)) & EXPONENT_BITS, high_bits(q_get(i)) & EXPONENT_BITS));
+        largest = max(largest, max(size_bits(p_get(i, i)), size_bits(q_get(i))));
     }
-    boost = with_high_bits(0.0, 2u * high_bits(1.0) - min(largest, high_bits(1.0)));
+    boost = unit_scale(with_high_bits(0.0, min(largest, high_bits(1.0))));
     if params.first == 0u {
         team_start();
     } else {

@@ -109,22 +109,6 @@ fn precise_cos(x: real) -> real {
     return precise_sin_cos(x).y;
 }
 
-// A power of two that brings a normal `size` to between 1 and 4. Multiplying by it is exact.
-fn unit_scale(size: real) -> real {
-    let exponent = min(high_bits(size) & EXPONENT_BITS, EXPONENT_BITS - 2u * SMALLEST_NORMAL_BITS);
-    return with_high_bits(0.0, EXPONENT_BITS - SMALLEST_NORMAL_BITS - exponent);
-}
-
-// The reciprocal of a `unit_scale`. It is 0 where the size was not normal.
-fn inverse_scale(scale: real) -> real {
-    return with_high_bits(0.0, EXPONENT_BITS - SMALLEST_NORMAL_BITS - high_bits(scale));
-}
-
-// Bits that are in the order of |x|, with NaN above all.
-fn size_bits(x: real) -> u32 {
-    return high_bits(x) & ~SIGN_BIT;
-}
-
 fn precise_atan2(y: real, x: real) -> real {
     let steep = abs(y) > abs(x);
     let small = abs(select(y, x, steep));

@@ -10,7 +10,7 @@
 {{ symmetric.decompose(true) }}
     // An eigenvalue may overflow although the result does not, so the sum is scaled too, with the floor in view.
     let least = floor_get();
-    let sum_scale = scale_for(max(u32(largest_exponent), select(0u, exponent_of(least), least > 0.0)));
+    let sum_scale = scale_for(max(u32(largest_exponent), select(0u, size_bits(least), least > 0.0)));
     let scaled_least = least * sum_scale.down;
     var sum: array<array<real, {{ n }}>, {{ plan.lane_rows }}>;
     // Each turn takes the first value and vector, and moves the others up.

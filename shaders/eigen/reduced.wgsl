@@ -67,7 +67,7 @@ fn offer(corner: ptr<function, Corner>, block: Corner, tolerance: real) {
     {
         var exponent = 0u;
     {% for j in range(n) %}
-        exponent = max(exponent, exponent_of({{ matrix }}[{{ slot }}][{{ j }}]));
+        exponent = max(exponent, high_bits({{ matrix }}[{{ slot }}][{{ j }}]) & EXPONENT_BITS);
     {% endfor %}
         exponents[{{ slot }}] = real(exponent);
     }

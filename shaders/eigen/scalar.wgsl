@@ -5,13 +5,7 @@ const OVERFLOWED = 3i;
 
 // Matrices are scaled so that their largest entry is near 1. A sum of squares below NEGLIGIBLE_SQUARE may have lost
 // digits to underflow, but its root is far below EPSILON.
-{% if real == "f32" %}
-const EPSILON = 0x1p-23;
-const NEGLIGIBLE_SQUARE: real = 1e-28;
-{% else %}
-const EPSILON = 0x1p-52;
-const NEGLIGIBLE_SQUARE: real = 1e-100;
-{% endif %}
+const NEGLIGIBLE_SQUARE: real = {{ "1e-28" if real == "f32" else "1e-100" }};
 
 // Powers of two that bring a matrix to unit size and back. A subnormal matrix counts as zero.
 struct Scale {
@@ -20,16 +14,11 @@ struct Scale {
     finite: bool,
 }
 
-fn exponent_of(x: real) -> u32 {
-    return high_bits(x) & EXPONENT_BITS;
-}
-
-fn scale_for(largest_exponent: u32) -> Scale {
-    let highest = EXPONENT_BITS - SMALLEST_NORMAL_BITS;
-    // The inverse of the highest power of two would be subnormal.
-    let exponent = min(largest_exponent, highest - SMALLEST_NORMAL_BITS);
-    let down = with_high_bits(0.0, select(highest - exponent, 0u, exponent == 0u));
-    return Scale(down, with_high_bits(0.0, exponent), largest_exponent != EXPONENT_BITS);
+// `largest` is the greatest `size_bits` among the entries.
+fn scale_for(largest: u32) -> Scale {
+    let size = with_high_bits(0.0, largest);
+    let down = unit_scale(size);
+    return Scale(select(real(0.0), down, largest >= SMALLEST_NORMAL_BITS), inverse_scale(down), is_finite(size));
 }
 
 // A matrix that is not finite becomes zero, so that no iteration meets NaN.

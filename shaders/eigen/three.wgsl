@@ -27,8 +27,8 @@ fn largest_magnitude3(x: vec3<real>) -> real {
     return max(max(abs(x.x), abs(x.y)), abs(x.z));
 }
 
-fn largest_exponent3(x: vec3<real>) -> u32 {
-    return max(max(exponent_of(x.x), exponent_of(x.y)), exponent_of(x.z));
+fn largest_bits3(x: vec3<real>) -> u32 {
+    return max(max(size_bits(x.x), size_bits(x.y)), size_bits(x.z));
 }
 
 fn scaled3(x: vec3<real>, scale: Scale) -> vec3<real> {
@@ -79,7 +79,7 @@ fn eig3(a: mat3x3<real>) -> Eig3 {
     var diagonal = vec3(a[0][0], a[1][1], a[2][2]);
     // Entry k is the one that is in neither row k nor column k.
     var off = vec3(a[1][2], a[0][2], a[0][1]);
-    let scale = scale_for(max(largest_exponent3(diagonal), largest_exponent3(off)));
+    let scale = scale_for(max(largest_bits3(diagonal), largest_bits3(off)));
     diagonal = scaled3(diagonal, scale);
     off = scaled3(off, scale);
     var v = mat3x3<real>(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
@@ -104,7 +104,7 @@ fn largest_off_diagonal(m: mat3x3<real>) -> real {
 
 // A = U·diag(s)·Vᵀ with s descending and not negative. With `rotations`, det U = det V = 1 and the last s takes the sign.
 fn svd3(a: mat3x3<real>, rotations: bool) -> Svd3 {
-    let scale = scale_for(max(max(largest_exponent3(a[0]), largest_exponent3(a[1])), largest_exponent3(a[2])));
+    let scale = scale_for(max(max(largest_bits3(a[0]), largest_bits3(a[1])), largest_bits3(a[2])));
     var b = mat3x3(scaled3(a[0], scale), scaled3(a[1], scale), scaled3(a[2], scale));
     var u = mat3x3<real>(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
     var v = u;

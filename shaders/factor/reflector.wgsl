@@ -24,6 +24,5 @@ fn reflector(alpha: real, largest: u32, scaled_squares: real) -> Reflector {
 
 // Whether a diagonal entry of R is mere rounding error beside the largest entry of its column.
 fn is_dependent(diagonal: real, largest: real) -> bool {
-    const FOUR_EPSILON: real = {{ "0x1p-21" if real == "f32" else "0x1p-50" }};
-    return !is_usable(diagonal) || abs(diagonal) <= FOUR_EPSILON * largest;
+    return !is_usable(diagonal) || abs(diagonal) <= 4.0 * EPSILON * largest;
 }

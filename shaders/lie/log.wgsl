@@ -3,7 +3,6 @@
 const WORLD_FRAME = 1u;
 
 fn quat_log(q: vec4<real>) -> vec3<real> {
-    const EPSILON = {{ "0x1p-23" if real == "f32" else "0x1p-52" }};
     let near = quat_canonical(q);
     let squared = dot3(near.xyz, near.xyz);
     if squared < EPSILON * near.w * near.w { return near.xyz * divide(2.0, Divisor(near.w, 1.0 / near.w)); }
