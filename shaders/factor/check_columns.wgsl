@@ -13,7 +13,7 @@
     for (var j = lane; j < params.columns && lane < {{ plan.rows }}u; j += {{ [plan.lanes, plan.rows]|min }}u) {
         var largest = 0u;
         for (var i = 0u; i < {{ "j" if is_r else "params.rows" }}; i++) { largest = max(largest, size_bits(a_get(i, j))); }
-        if largest >= EXPONENT_BITS {{ "|| is_dependent(a_get(j, j), with_high_bits(0.0, largest))" if is_r else "" }} {
+        if !is_finite(with_high_bits(0.0, largest)) {{ "|| is_dependent(a_get(j, j), with_high_bits(0.0, largest))" if is_r else "" }} {
             failed = earlier(failed, j + 1u);
         }
     }

@@ -64,7 +64,7 @@ const N = {{ n }}u;
         let scaled{{ i }} = x{{ i }} * scale;
         squares = fma(scaled{{ i }}, scaled{{ i }}, squares);
         {% endfor %}
-        let h = reflector(alpha, largest, squares);
+        let h = scaled_reflector(alpha, largest, squares);
         let tau = h.tau;
     {% endif %}
     {% for i in rows %}
@@ -141,7 +141,7 @@ const N = {{ n }}u;
         largest = max(largest, size_bits(a[{{ slot }}][{{ i }}]));
         a_set({{ i }}u, j{{ slot }}, a[{{ slot }}][{{ i }}]);
         {% endfor %}
-        if largest >= EXPONENT_BITS { failed = earlier(failed, j{{ slot }} + 1u); }
+        if !is_finite(with_high_bits(0.0, largest)) { failed = earlier(failed, j{{ slot }} + 1u); }
     }
         {% if job == "factor" %}
     if j{{ slot }} < {{ count }}u { tau_set(j{{ slot }}, taus[{{ slot }}]); }

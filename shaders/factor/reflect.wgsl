@@ -57,7 +57,7 @@ fn {{ name }}(value: real) -> real {
     {% for slot in range(slots) %}
         { let scaled = select(real(0.0), c[{{ slot }}] * scale, i{{ slot }} > k); squares = fma(scaled, scaled, squares); }
     {% endfor %}
-        let h = reflector(alpha, largest, column_sum(squares));
+        let h = scaled_reflector(alpha, largest, column_sum(squares));
         if j == k {
     {% for slot in range(slots) %}
             if i{{ slot }} >= k { c[{{ slot }}] = select((c[{{ slot }}] * scale) * h.inverse, h.beta, i{{ slot }} == k); }
