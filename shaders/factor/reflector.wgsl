@@ -16,4 +16,5 @@ fn scaled_reflector(alpha: real, largest: u32, scaled_squares: real) -> Reflecto
 
 // Whether a diagonal entry of R is mere rounding error beside the largest entry of its column.
 fn is_dependent(diagonal: real, largest: real) -> bool {
+    return !is_usable(diagonal) || abs(diagonal) <= 4.0 * EPSILON * largest;
 }
