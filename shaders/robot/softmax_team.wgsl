@@ -12,10 +12,12 @@ fn add(a: vec2<real>, b: vec2<real>) -> vec2<real> { return a + b; }
 {{ team.declare_reduction("team_top", "real", "max") }}
 {{ team.declare_reduction("team_sum", "vec2<real>", "add") }}
 
-{% macro each_run() %}
+{# `skipping` leaves out the runs that are past the end on every lane. Only those of the second half can be. #}
+{% macro each_run(skipping=false) %}
 {% for slot in range(plan.lane_rows) %}
 {% for step in range(steps) %}
-    {
+    {% set first = slot * plan.lanes + step * plan.rows %}
+    {{ "if %du < params.length"|format(4 * first) if skipping and 2 * first > steps * plan.rows else "" }} {
         let start = {{ segment.start(team.row(slot), step) }};
 {{ caller(slot, "runs[%d]"|format(slot * steps + step)) }}
     }
@@ -31,31 +33,32 @@ fn add(a: vec2<real>, b: vec2<real>) -> vec2<real> { return a + b; }
 {% for slot in range(plan.lane_rows) %}
     tops[{{ slot }}] = negated_if(infinity(), true);
 {% endfor %}
+    var is_spoiled = false;
 {% call(slot, run) each_run() %}
-        // Elements repeated past the end leave the top as it is.
         let x = x_run(start);
     {% for e in range(4) %}
-        {{ run }}[{{ e }}] = softmax_score(x[{{ e }}], alpha);
+        {% set within = "start + %du < params.length"|format(e - e % operands.x.width) %}
+        {{ run }}[{{ e }}] = select(negated_if(infinity(), true), softmax_score(x[{{ e }}], alpha), {{ within }});
         tops[{{ slot }}] = max(tops[{{ slot }}], {{ run }}[{{ e }}]);
+        is_spoiled |= is_nan({{ run }}[{{ e }}]);
     {% endfor %}
 {% endcall %}
     let top = team_top(tops);
 
     // The number of top scores, and the weight of the others.
     var sums: array<vec2<real>, {{ plan.lane_rows }}>;
-{% call(slot, run) each_run() %}
+{% call(slot, run) each_run(skipping=true) %}
         var terms: array<vec2<real>, 4>;
     {% for e in range(4) %}
-        {
-            let is_top = softmax_is_top({{ run }}[{{ e }}], top);
-            {{ run }}[{{ e }}] = softmax_weight({{ run }}[{{ e }}], top, alpha);
-            let weight = select(0.0, {{ run }}[{{ e }}], start + {{ e }}u < params.length);
-            terms[{{ e }}] = select(vec2(0.0, weight), vec2(weight, 0.0), is_top);
-        }
+        terms[{{ e }}] = vec2(real({{ run }}[{{ e }}] == top), softmax_lesser_weight({{ run }}[{{ e }}], top, alpha));
+        {{ run }}[{{ e }}] = terms[{{ e }}].x + terms[{{ e }}].y;
     {% endfor %}
         sums[{{ slot }}] += (terms[0] + terms[2]) + (terms[1] + terms[3]);
 {% endcall %}
-    let sum = team_sum(sums);
+    sums[0].y = select(sums[0].y, not_a_number(), is_spoiled);
+    var sum = team_sum(sums);
+    // The scores past the end are −∞, which may be the top.
+    sum.x = min(sum.x, real(params.length));
 
 {% if "y" in operands %}
     let share = 1.0 / (sum.x + sum.y);
