@@ -61,6 +61,23 @@ fn tanh_tail(z: real) -> real {
     sum = fma(sum, z, -3.3333328e-01);
     return sum;
 }
+fn log_cosh_tail(z: real) -> real {
+    var sum: real = -2.9983878e-05;
+    sum = fma(sum, z, 1.9099767e-04);
+    sum = fma(sum, z, -6.989629e-04);
+    sum = fma(sum, z, 2.173963e-03);
+    sum = fma(sum, z, -6.7439466e-03);
+    sum = fma(sum, z, 2.2222094e-02);
+    sum = fma(sum, z, -8.333333e-02);
+    return sum;
+}
+fn log1p_tail(z: real) -> real {
+    var sum: real = 1.6117825e-01;
+    sum = fma(sum, z, -2.4686989e-01);
+    sum = fma(sum, z, 3.332502e-01);
+    sum = fma(sum, z, -4.9999964e-01);
+    return sum;
+}
 // The binary places of 2/π, 32 at a time.
 fn two_over_pi_word(index: i32) -> u32 {
     switch index {
@@ -172,6 +189,37 @@ fn tanh_tail(z: real) -> real {
     sum = fma(sum, z, -5.396825396789699e-02);
     sum = fma(sum, z, 1.3333333333333042e-01);
     sum = fma(sum, z, -3.333333333333333e-01);
+    return sum;
+}
+fn log_cosh_tail(z: real) -> real {
+    var sum: real = -2.6892003290732618e-09;
+    sum = fma(sum, z, 2.7318429155369385e-08);
+    sum = fma(sum, z, -1.4081083577922122e-07);
+    sum = fma(sum, z, 5.124147653921175e-07);
+    sum = fma(sum, z, -1.5541515744780364e-06);
+    sum = fma(sum, z, 4.3548719737005194e-06);
+    sum = fma(sum, z, -1.1933792318657676e-05);
+    sum = fma(sum, z, 3.27718785684998e-05);
+    sum = fma(sum, z, -9.098791431197687e-05);
+    sum = fma(sum, z, 2.5658029407100796e-04);
+    sum = fma(sum, z, -7.386029311758631e-04);
+    sum = fma(sum, z, 2.186948851716268e-03);
+    sum = fma(sum, z, -6.746031745967792e-03);
+    sum = fma(sum, z, 2.222222222222137e-02);
+    sum = fma(sum, z, -8.333333333333333e-02);
+    return sum;
+}
+fn log1p_tail(z: real) -> real {
+    var sum: real = 5.028247540769286e-02;
+    sum = fma(sum, z, -8.962548688587088e-02);
+    sum = fma(sum, z, 1.0955355627178423e-01);
+    sum = fma(sum, z, -1.2485512981685562e-01);
+    sum = fma(sum, z, 1.4284869719672208e-01);
+    sum = fma(sum, z, -1.6666636470352691e-01);
+    sum = fma(sum, z, 1.9999999376900204e-01);
+    sum = fma(sum, z, -2.4999999993447874e-01);
+    sum = fma(sum, z, 3.3333333333306536e-01);
+    sum = fma(sum, z, -4.9999999999999983e-01);
     return sum;
 }
 // The binary places of 2/π, 32 at a time.

@@ -79,7 +79,9 @@ fn far_quarter_turns(size: real) -> QuarterTurns {
 }
 
 fn quarter_turns(size: real) -> QuarterTurns {
+{% if lab is not defined or lab != 7 %}
     if size >= 128.0 { return far_quarter_turns(size); }
+{% endif %}
     let turns = nearest_multiple(size, 2.0 / PI);
     let first = as_rounded(fma(turns.value, -HALF_PI_PART0, size));
     let second = as_rounded(fma(turns.value, -HALF_PI_PART1, first));
@@ -179,16 +181,12 @@ fn precise_log1p(x: real) -> real {
     return select(special_log(select(x, sum, is_finite(x))), value, is_finite(x) && is_positive_normal(sum));
 }
 
-fn sinh_below_one(x: real) -> real {
-    let z = x * x;
-    return fma(x * z, sinh_tail(z), x);
-}
-
 fn precise_sinh(x: real) -> real {
     let size = abs(x);
     let half = scaled_exp(size, -1);
     let far = select(fma(-0.25, 1.0 / half, half), infinity(), size > SINH_HIGHEST);
-    let value = select(far, sinh_below_one(size), size < 1.0);
+    let z = size * size;
+    let value = select(far, fma(size * z, sinh_tail(z), size), size < 1.0);
     return select(negated_if(value, has_sign_bit(x)), x, is_nan(x));
 }
 

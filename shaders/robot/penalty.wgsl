@@ -59,7 +59,8 @@ fn relaxed_barrier_terms(x: real, mu: real, delta: real) -> vec3<real> {
     let base = max(x, delta);
     let depth = max(delta - x, 0.0) / delta;
     let slope = as_rounded(mu / base);
-    let value = fma(as_rounded(mu * depth), fma(0.5, depth, 1.0), -mu * precise_log(base));
+    let logarithm = select(base, log_plus(split_near_one(base), 0.0), high_bits(base) < EXPONENT_BITS);
+    let value = fma(as_rounded(mu * depth), fma(0.5, depth, 1.0), -mu * logarithm);
     let terms = vec3(value, fma(-slope, depth, -slope), slope / base);
     return select(vec3(not_a_number()), terms, is_positive_normal(delta) && !is_nan(x) && !is_nan(mu));
 }
@@ -99,9 +100,12 @@ fn smooth_hinge_grad(x: real, eta: real) -> real {
 
 fn log_cosh(x: real) -> real {
     let size = abs(x);
-    let half = sinh_below_one(0.5 * size);
-    let excess = select(scaled_exp(-2.0 * min(size, 20.0), 0), 2.0 * half * half, size < 1.0);
-    return select(size - LN2, 0.0, size < 1.0) + precise_log1p(excess);
+    let z = x * x;
+    let near = z * fma(z, log_cosh_tail(z), 0.5);
+    // |x| − ln 2 + ln(1 + e^(−2|x|))
+    let small = scaled_exp(-2.0 * min(size, 20.0), 0);
+    let far = fma(small, fma(small, log1p_tail(small), 1.0), as_rounded(size - LN2));
+    return select(size, select(far, near, size < 1.0), is_finite(x));
 }
 
 fn log_cosh_grad(x: real) -> real {

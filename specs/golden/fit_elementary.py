@@ -47,6 +47,8 @@ def polynomials() -> Iterator[tuple[str, Callable[[mp.mpf], mp.mpf], float, floa
     yield "atanh", odd_tail(mp.atanh), 0, 0.1716**2, 0.03
     yield "sinh", odd_tail(mp.sinh), 0, 1, 0.86
     yield "tanh", odd_tail(mp.tanh), 0, 0.625**2, 0.45
+    yield "log_cosh", lambda z: (mp.log(mp.cosh(mp.sqrt(z))) - z / 2) / z**2, 0, 1, 2.3
+    yield "log1p", lambda e: (mp.log1p(e) - e) / e**2, 0, 0.1354, 0.043
 
 
 def lines(real: Precision) -> Iterator[str]:
