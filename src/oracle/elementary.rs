@@ -24,7 +24,7 @@ const fn oracle(op: &'static str, judge: fn(&mut Judge)) -> Oracle {
         quick: &["inputs=moderate,any,edges,special batch=1000"],
         full: &["inputs=moderate,any,edges batch=100000"],
         structural: &["inputs=moderate"],
-        bench: &["batch=67108864"],
+        bench: &["inputs=usual batch=4194304,67108864", "batch=67108864"],
         shape,
         ..Oracle::new(op, ULPS, judge)
     }
@@ -44,6 +44,8 @@ fn size(draw: &mut Draw) -> f64 {
     let (smallest, largest) = dtype.normal_range();
     let choices = match draw.trial.inputs() {
         "any" => vec![rng.random_range(1.0..2.0) * rng.random_range(smallest.log2()..largest.log2() - 1.0).exp2()],
+        // Up to ten turns. The default kind also has angles that take the long reduction.
+        "usual" => vec![rng.random_range(0.0..64.0)],
         "special" => vec![0.0, 1.0, smallest, largest, f64::INFINITY, f64::NAN],
         // Where a reduction cancels, a formula changes or the result leaves the range.
         "edges" => {

@@ -33,7 +33,7 @@ const fn oracle(op: &'static str, judge: fn(&mut Judge)) -> Oracle {
         quick: &["inputs=moderate,edges,far batch=301"],
         full: &["inputs=moderate,edges,far batch=20001"],
         structural: &["inputs=edges"],
-        bench: &["inputs=moderate batch=33554432"],
+        bench: &["inputs=moderate batch=4194304,33554432"],
         shape,
         ..Oracle::new(op, SOLVERS, judge)
     }
