@@ -66,6 +66,8 @@ fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
     let kernel = Kernel::new("common/fixed.wgsl", batch_rank);
     let mut kernel = checked.sizes.iter().fold(kernel, |kernel, (name, len)| kernel.constant(name, len));
     let is_masked = call.get(ACTIVE.name).is_some();
+    let lab = launcher.hints.lab.unwrap_or(0);
+    let together = 1 << (lab / 10 % 10);
     let (mut values, mut arguments) = (Vec::new(), Vec::new());
     for param in call.op.params.iter().filter(|param| !param.is_storage_only && param.name != ACTIVE.name) {
         match (param.kind, call.get(param.name)) {
@@ -81,11 +83,18 @@ fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
             (Kind::Array | Kind::Scalar(_), _) => {
                 let mut value = Passed::new(checked, param);
                 if let Some(view) = checked.optional(param.name) {
-                    let view = as_stored(view, &value.shape);
+                    let mut view = as_stored(view, &value.shape);
+                    if together > 1 {
+                        let step = view.axes[0].stride;
+                        view.axes = vec![Axis { len: view.axes[0].len / together, stride: step * together as isize }];
+                        if step != 0 {
+                            view.axes.push(Axis { len: together * value.order.len(), stride: 1 });
+                        }
+                    }
                     value.stored = view.shape().split_off(batch_rank);
                     value.is_loaded = value.is_argument && !call.skips(param);
                     if value.is_loaded || param.is_written() {
-                        kernel = kernel.operand(operand(param, &value, &view, is_masked), view);
+                        kernel = kernel.operand(operand(param, &value, &view, is_masked, lab), view);
                     }
                 }
                 arguments.extend(value.is_argument.then_some(Argument::Value(param.name)));
@@ -98,6 +107,7 @@ fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
             .operand(Operand::read(ACTIVE.name), checked.optional(ACTIVE.name))
             .constant("library", call.op.library)
             .constant("function", call.op.name)
+            .constant("together", together)
             .constant("values", values)
             .constant("arguments", arguments),
     )
@@ -140,18 +150,23 @@ fn as_stored(view: View, shape: &[usize]) -> View {
     view
 }
 
-fn operand(param: &Param, value: &Passed, view: &View, is_masked: bool) -> Operand {
+fn operand(param: &Param, value: &Passed, view: &View, is_masked: bool, lab: usize) -> Operand {
     let operand = match (param.is_written(), value.is_loaded) {
         (false, _) => Operand::read(param.name),
         (true, true) => Operand::update(param.name),
         (true, false) => Operand::write(param.name),
     };
     let operand = if value.stored.len() == 1 { operand.wide() } else { operand };
-    let count = value.order.len();
+    let count: usize = value.stored.iter().product();
     let is_one_access = count.is_power_of_two() && count * value.scalar.size() <= VECTOR_BYTES;
     let batch = &view.axes[..view.axes.len() - value.stored.len()];
     let is_shared = batch.iter().any(|axis| axis.len > 1) && batch.iter().all(|axis| axis.reach() == 0);
     let is_streamed = !value.is_loaded && !is_masked && value.stored.len() == 1;
     let parts = if is_streamed && count > 2 * PART && count.is_multiple_of(PART) { count / PART } else { 1 };
-    if is_one_access || is_shared { operand } else { operand.stageable().in_parts(parts) }
+    let parts = if lab % 10 >= 2 && is_streamed && count == 36 { 3 } else { parts };
+    if is_one_access || is_shared || (lab % 2 == 1 && !param.is_written()) {
+        operand
+    } else {
+        operand.stageable().in_parts(parts)
+    }
 }
