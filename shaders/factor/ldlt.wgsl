@@ -1,185 +1,28 @@
-{#
-LDLᵀ with Bunch–Kaufman pivoting. Exchanges move both rows and columns, so the matrix stays in its operand, which is
-staged where it fits, and the team's registers hold the pivot columns.
-
-A `blocked` run takes the steps from `params.first` to `params.end`, or one more where a 2×2 block needs it. It leaves
-its update of the rest to a product: `l` and `w` receive these columns of L and of LD.
-#}
+{# LDLᵀ of a matrix that fits a team's registers. #}
 {% include "common/kernel.wgsl" %}
 {% import "common/entry.wgsl" as entry %}
+{% import "common/rows.wgsl" as rows %}
 {% import "common/team.wgsl" as team %}
 {% import "common/pivoting.wgsl" as pivoting %}
 {{ team.declare() }}
 {{ pivoting.declare() }}
 {% include "factor/pivot.wgsl" %}
-{% include "factor/block_pivot.wgsl" %}
-{% set slots = range(plan.lane_rows)|list %}
-const N = {{ n }}u;
-const LAST = {{ [n - 1, 0]|max }}u;
-// (1 + √17)/8, which bounds the growth equally for both kinds of step.
-const ALPHA: real = 0.64038820320220756873;
-
-{% macro each_row() %}for (var i = lane; i < N; i += {{ plan.lanes }}u){% endmacro %}
-
-fn meet() {
-    {{ "" if plan.tier == "thread" else "workgroupBarrier();" if operands.a.stage else "storageBarrier();" }}
-}
-
-// Entry (i, j) of what is left before step k.
-fn remaining(i: u32, j: u32, k: u32) -> real {
-    var value = a_get(max(i, j), min(i, j));
-{% if blocked %}
-    for (var p = 0u; p < k - params.first; p++) { value = fma(-l_get(max(i, j), p), w_get(min(i, j), p), value); }
-{% endif %}
-    return value;
-}
-
-struct Largest {
-    row: u32,
-    size: real,
-    diagonal: real,
-}
-
-// The first of the largest off-diagonal entries in column j of what is left before step k.
-fn search(j: u32, k: u32) -> Largest {
-    var column: Column;
-    var keys: Keys;
-{% for slot in slots %}
-    if {{ team.row(slot) }} >= k && {{ team.row(slot) }} < N {
-        column[{{ slot }}] = abs(remaining({{ team.row(slot) }}, j, k));
-        keys[{{ slot }}] = select(N - {{ team.row(slot) }}, 0u, {{ team.row(slot) }} == j);
-    }
-{% endfor %}
-    let key = team_argmax(column, keys);
-    let row = min(N - key, LAST);
-    return Largest(row, select(real(0.0), team_gather(column, row), key != 0u), team_gather(column, j));
-}
-
-// The row that a step brings in, and whether it makes a 2×2 block.
-struct Choice {
-    row: u32,
-    paired: bool,
-}
-
-fn choose(k: u32) -> Choice {
-{% if pivots %}
-    let own = search(k, k);
-    let other = search(own.row, k);
-    let enough = ALPHA * own.size;
-    let is_hopeless = !is_usable(own.size) || !is_finite(own.diagonal);
-    let ratio = over(own.size, as_pivot(other.size));
-    // The product may underflow, and a zero must not pass for that.
-    let keeps = own.diagonal >= enough || (is_usable(own.diagonal) && own.diagonal >= enough * ratio);
-    if is_hopeless || keeps { return Choice(k, false); }
-    return Choice(own.row, other.diagonal < ALPHA * other.size);
-{% else %}
-    return Choice(k, false);
-{% endif %}
-}
-
-{% macro swap(name, one, other) %}{ let held = {{ name }}_get({{ one }}); {{ name }}_set({{ one }}, {{ name }}_get({{ other }})); {{ name }}_set({{ other }}, held); }{% endmacro %}
-
-// Exchanges rows and columns p and r, with p < r, in the lower triangle.
-fn exchange_rows(p: u32, r: u32) {
-    {{ each_row() }} {
-        let other = select(i, r, i == p);
-        if i != r {{ swap("a", "max(i, p), min(i, p)", "max(other, r), min(other, r)") }}
-{% for name in ["l", "w"] if blocked %}
-        if i < {{ pending }}u {{ swap(name, "p, i", "r, i") }}
-{% endfor %}
-    }
-}
+{% include "factor/bunch_kaufman.wgsl" %}
 
 {% call entry.main() %}
-    var failed = 0u;
-    // The numbers of positive, negative and zero eigenvalues.
-    var inertia = vec3(0u);
-    // Whether step k is the second of a 2×2 block, and so already done.
-    var idle = false;
-{% if blocked %}
-    let first = params.first;
-    let end = params.end;
-    if first > 0u {
-        failed = u32(info_get());
-        inertia = vec3(inertia_get(0u), inertia_get(1u), inertia_get(2u));
-    }
-    for (var k = 0u; k < first; k++) { idle = !idle && piv_get(k) < 0; }
-    {{ each_row() }} {
-        for (var p = 0u; p < {{ pending }}u; p++) { l_set(i, p, 0.0); w_set(i, p, 0.0); }
-    }
-    meet();
-{% else %}
-    let first = 0u;
-    let end = N;
-{% endif %}
-    for (var k = first; k < end; k++) {
-        let choice = choose(k);
-        let paired = choice.paired && !idle;
-        let last = k + u32(paired);
-{% if pivots %}
-        meet();
-        if !idle && choice.row != last { exchange_rows(last, choice.row); }
-        meet();
-{% endif %}
-{% if blocked %}
-        {{ each_row() }} {
-            for (var j = k; !idle && j <= min(last, i); j++) { a_set(i, j, remaining(i, j, k)); }
-        }
-        meet();
-{% endif %}
-        let pivot = a_get(k, k);
-        let by = as_pivot(pivot);
-        var rows: array<BlockRow, 2>;
-        if paired { rows = array(block_row(k, last), block_row(last, k)); }
-        var factors: array<vec2<real>, {{ plan.lane_rows }}>;
+    var a: Rows;
+{{ rows.load_mirrored(operands.a, "a", n) }}
+    let state = ldlt_factor(&a);
 {% for slot in slots %}
-        if !idle && {{ team.row(slot) }} > last && {{ team.row(slot) }} < N {
-            let i = {{ team.row(slot) }};
-            let w = vec2(a_get(i, k), a_get(i, last));
-            var l = vec2(over(w.x, by), 0.0);
-            if paired { l = vec2(through_block(rows[0], w.x, w.y), through_block(rows[1], w.y, w.x)); }
-            factors[{{ slot }}] = l;
-    {% if blocked %}
-            for (var j = k; j <= last; j++) {
-                l_set(i, j - first, l[j - k]);
-                w_set(i, j - first, w[j - k]);
-            }
-    {% else %}
-            if paired {
-                for (var j = last + 1u; j <= i; j++) { a_set(i, j, fma(-l.y, a_get(j, last), fma(-l.x, a_get(j, k), a_get(i, j)))); }
-            } else {
-                for (var j = last + 1u; j <= i; j++) { a_set(i, j, fma(-l.x, a_get(j, k), a_get(i, j))); }
-            }
-    {% endif %}
-        }
+    {% for j in range(n if pivots else [(slot + 1) * plan.lanes, n]|min) %}
+    if {{ j }} <= state.place[{{ slot }}] { a_set(u32(state.place[{{ slot }}]), {{ j }}u, a[{{ slot }}][{{ j }}]); }
+    {% endfor %}
+    if {{ team.row(slot) }} < {{ n }}u { piv_set({{ team.row(slot) }}, state.piv[{{ slot }}]); }
 {% endfor %}
-        meet();
-{% for slot in slots %}
-        if !idle && {{ team.row(slot) }} > last && {{ team.row(slot) }} < N {
-            a_set({{ team.row(slot) }}, k, factors[{{ slot }}].x);
-            if paired { a_set({{ team.row(slot) }}, last, factors[{{ slot }}].y); }
-        }
-{% endfor %}
-        if !idle {
-            if !is_usable(select(pivot, rows[0].determinant, paired)) { failed = earlier(failed, k + 1u); }
-            // The pivoting rule makes every 2×2 block indefinite.
-            let single = vec3(is_positive_normal(pivot), is_usable(pivot) && has_sign_bit(pivot), !is_usable(pivot));
-            inertia += select(vec3<u32>(single), vec3(1u, 1u, 0u), paired);
-            if lane == 0u {
-                let code = select(i32(choice.row), ~i32(choice.row), paired);
-                piv_set(k, code);
-                piv_set(last, code);
-            }
-        }
-        idle = paired;
-        meet();
-    }
     if lane == 0u {
-{% if blocked %}
-        // A block that crosses the end has finished column `end`, which the product must leave alone.
-        for (var p = 0u; idle && p < {{ pending }}u; p++) { w_set(end, p, 0.0); }
-{% endif %}
-        info_set(i32(failed));
-        for (var kind = 0u; kind < 3u; kind++) { inertia_set(kind, inertia[kind]); }
+        info_set(i32(state.failed));
+{% for kind in range(3) %}
+        inertia_set({{ kind }}u, state.inertia[{{ kind }}]);
+{% endfor %}
     }
 {% endcall %}

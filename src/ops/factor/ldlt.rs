@@ -2,7 +2,7 @@
 
 use super::batch::{Batch, PANEL, SMALL, Then, panels, transposed};
 use crate::gpu::block;
-use crate::kernels::{Hints, Launcher, Operand};
+use crate::kernels::{Launcher, Operand};
 use crate::ops::checked::Checked;
 use crate::{Result, Uplo};
 
@@ -11,34 +11,36 @@ const PENDING: usize = PANEL + 4;
 
 pub(super) fn launch(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (mut batch, given) = (Batch::new(call, launcher), call.view("A").transposed_if(call.is("uplo", Uplo::Upper)));
-    let n = given.axis(-1).len;
-    let kernel = |batch: &Batch| {
-        let plan = batch.plan(n, 2);
+    let (n, piv, inertia) = (given.axis(-1).len, call.view("piv"), call.view("inertia"));
+    let kernel = |batch: &Batch, shader| {
         batch
-            .kernel("factor/ldlt.wgsl")
+            .kernel(shader)
             .constant("n", n)
             .constant("pivots", call.is("pivot", true))
-            .constant("blocked", n > SMALL)
-            .constant("pending", PENDING)
-            .operand(Operand::update("piv"), call.view("piv"))
-            .operand(Operand::update("inertia"), call.view("inertia"))
             .team(n)
-            .prefer(Hints { staged: Some(true), ..plan })
     };
     if n <= SMALL {
-        let kernel = kernel(&batch).operand(Operand::update("a").stageable().lower(), given);
+        let kernel = kernel(&batch, "factor/ldlt.wgsl")
+            .operand(Operand::update("a").stageable().lower(), given)
+            .operand(Operand::write("piv").stageable(), piv)
+            .operand(Operand::write("inertia"), inertia)
+            .prefer(batch.plan(n, n));
         return launcher.run(kernel);
     }
     let a = batch.working_copy(&given, true, Then::Nothing)?;
     let real = batch.launcher.real;
     let (l, w) = (batch.scratch(real, &[n, PENDING])?, batch.scratch(real, &[n, PENDING])?);
     for panel in panels(n) {
-        let steps = kernel(&batch)
+        let steps = kernel(&batch, "factor/ldlt_panel.wgsl")
+            .constant("pending", PENDING)
             .size("first", panel.start)
             .size("end", panel.end)
             .operand(Operand::update("a"), a.clone())
             .operand(Operand::update("l"), l.clone())
-            .operand(Operand::update("w"), w.clone());
+            .operand(Operand::update("w"), w.clone())
+            .operand(Operand::update("piv"), piv.clone())
+            .operand(Operand::update("inertia"), inertia.clone())
+            .prefer(batch.plan(n, 2));
         batch.run_unhinted(steps)?;
         let rest = panel.end..n;
         let [l, w] = [&l, &w].map(|columns| block(columns, rest.clone(), 0..PENDING));

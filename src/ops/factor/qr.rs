@@ -1,6 +1,6 @@
 //! Launches QR factorizations and least-squares solves.
 
-use super::batch::{Batch, PANEL, SMALL, Then, panels, shape, transposed};
+use super::batch::{Batch, FUSED_COLUMNS, PANEL, SMALL, Then, panels, shape, transposed};
 use super::substitute::Factors;
 use crate::Result;
 use crate::gpu::{View, block};
@@ -8,9 +8,7 @@ use crate::kernels::{Kernel, Launcher, Operand};
 use crate::ops::checked::Checked;
 use std::ops::Range;
 
-/// The longest column that a lane holds beside a reflector.
-const COLUMN_BYTES: usize = 256;
-/// The lanes that share a longer column.
+/// The lanes that share a column too long for one.
 const CLASSES: usize = 8;
 
 pub(super) fn geqrf(call: &Checked, launcher: &mut Launcher) -> Result<()> {
@@ -67,11 +65,6 @@ impl Batch<'_, '_> {
     /// The kernel in which one team holds A and the right-hand sides, if they fit.
     fn in_registers(&self, job: &'static str, a: &View, nrhs: usize, reflectors: usize) -> Option<Kernel> {
         let (m, n) = shape(a);
-        let span = match m {
-            0..=16 => 1,
-            17..=32 => 4,
-            _ => 8,
-        };
         let kernel = self
             .kernel("factor/geqrf.wgsl")
             .constant("job", job)
@@ -79,10 +72,9 @@ impl Batch<'_, '_> {
             .constant("n", n)
             .constant("nrhs", nrhs)
             .constant("count", reflectors)
-            .constant("span", span)
             .team(m.max(n + nrhs))
             .prefer(self.plan(n + nrhs, m));
-        (m * self.launcher.real.size() <= COLUMN_BYTES && n + nrhs <= SMALL).then_some(kernel)
+        (m.max(n) <= SMALL && n + nrhs <= SMALL + FUSED_COLUMNS).then_some(kernel)
     }
 
     fn blocked_qr(&mut self, a: &View, tau: &View) -> Result<()> {

@@ -1,0 +1,25 @@
+// The rule of Bunch and Kaufman. A column's size is its largest magnitude off the diagonal, and the other column is the
+// one in whose row that lies.
+
+// (1 + √17)/8, which bounds the growth equally for both kinds of step.
+const ALPHA: real = 0.64038820320220756873;
+
+fn keeps_diagonal(diagonal: real, size: real, other_size: real) -> bool {
+    if !is_usable(size) || !is_finite(diagonal) { return true; }
+    // At the column's own scale, the products stay within range wherever the comparison is close.
+    let scale = unit_scale(size);
+    let own = as_rounded(abs(diagonal) * scale);
+    let unit = as_rounded(size * scale);
+    let is_safe = is_usable(diagonal) && own * as_rounded(other_size * scale) >= ALPHA * unit * unit;
+    return own >= ALPHA * unit || is_safe;
+}
+
+fn needs_pair(other_diagonal: real, other_size: real) -> bool {
+    return abs(other_diagonal) < ALPHA * other_size;
+}
+
+// A step's numbers of positive, negative and zero eigenvalues. The rule makes every 2×2 block indefinite.
+fn step_inertia(pivot: real, paired: bool) -> vec3<u32> {
+    let single = vec3(is_positive_normal(pivot), is_usable(pivot) && has_sign_bit(pivot), !is_usable(pivot));
+    return select(vec3<u32>(single), vec3(1u, 1u, 0u), paired);
+}
