@@ -22,3 +22,20 @@ pub(crate) fn dump(name: String, bytes: impl FnOnce() -> Vec<u8>) {
 pub(crate) fn shader_on_disk(path: &str) -> Option<String> {
     std::fs::read_to_string(std::path::Path::new(&std::env::var_os("GLASS_SHADERS")?).join(path)).ok()
 }
+
+/// Microseconds and calls: modules, pipelines, uploads, read-backs, whole cases.
+pub static SPENT: [[std::sync::atomic::AtomicU64; 2]; 5] =
+    [const { [const { std::sync::atomic::AtomicU64::new(0) }; 2] }; 5];
+
+pub struct Timer(usize, std::time::Instant);
+
+pub fn timer(kind: usize) -> Timer {
+    Timer(kind, std::time::Instant::now())
+}
+
+impl Drop for Timer {
+    fn drop(&mut self) {
+        SPENT[self.0][0].fetch_add(self.1.elapsed().as_micros() as u64, std::sync::atomic::Ordering::Relaxed);
+        SPENT[self.0][1].fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+    }
+}

@@ -29,8 +29,8 @@ const POLLING: Duration = Duration::from_micros(100);
 /// Threads that ask for the same pipeline share one compilation, and other pipelines compile meanwhile.
 type PipelineSlot = Arc<OnceLock<Result<Pipeline>>>;
 
-/// Gives the WGSL for a shader's path and variables.
-type Renderer = Box<dyn Fn(&str, minijinja::Value) -> Result<String> + Send + Sync>;
+/// Gives the WGSL for a shader's path and variables, or nothing where it would change none.
+type Renderer = Box<dyn Fn(&str, minijinja::Value) -> Result<Option<String>> + Send + Sync>;
 
 /// A device, its queue, and the pipelines compiled for it so far. Share one between threads.
 pub struct Gpu {
@@ -40,7 +40,7 @@ pub struct Gpu {
     limits: wgpu::Limits,
     plans: Arc<PlanTable>,
     cache_folder: Option<PathBuf>,
-    pub(crate) renderer: Option<Renderer>,
+    pub(crate) renderer: Option<(Renderer, Arc<Gpu>)>,
     pub(crate) pipelines: Mutex<HashMap<Vec<u8>, PipelineSlot>>,
     /// Buffers that nothing writes, by their contents.
     uniforms: Mutex<HashMap<Vec<u8>, wgpu::Buffer>>,
@@ -98,10 +98,10 @@ impl Gpu {
         }
     }
 
-    /// The same device with no pipelines and no disk cache, whose WGSL comes from `render`. For mutation tests.
+    /// The same device with no disk cache, whose WGSL comes from `render`. Unchanged pipelines are shared. For tests.
     #[doc(hidden)]
-    pub fn rendering_with(&self, render: Renderer) -> Self {
-        Self { renderer: Some(render), ..Self::from_device(self.device.clone(), self.queue.clone()) }
+    pub fn rendering_with(self: &Arc<Self>, render: Renderer) -> Self {
+        Self { renderer: Some((render, self.clone())), ..Self::from_device(self.device.clone(), self.queue.clone()) }
     }
 
     /// The same device, planning as another adapter would. Only [`Call::plan`](crate::Call::plan) may be used on it.

@@ -79,6 +79,7 @@ impl Gpu {
     }
 
     pub(crate) fn write_bytes(&self, buffer: &wgpu::Buffer, start: usize, bytes: &[u8]) -> Result<()> {
+        let _timer = crate::lab::timer(2);
         for (index, piece) in bytes.chunks(PIECE).enumerate() {
             if index > 0 {
                 self.encode(|_| ())?;
@@ -92,6 +93,7 @@ impl Gpu {
     }
 
     pub(crate) fn read_bytes(&self, buffer: &wgpu::Buffer, start: usize, bytes: &mut [u8]) -> Result<()> {
+        let _timer = crate::lab::timer(3);
         let staging = self.buffer(bytes.len().min(PIECE), BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
         for (index, piece) in bytes.chunks_mut(PIECE).enumerate() {
             let (from, size) = ((start + index * PIECE) as u64, piece.len() as u64);

@@ -64,7 +64,10 @@ impl Specialisation<'_> {
 
     fn compile(&self, gpu: &Gpu) -> Result<Pipeline> {
         let source = match &gpu.renderer {
-            Some(render) => render(self.shader, Serde(self).into())?,
+            Some((render, original)) => match render(self.shader, Serde(self).into())? {
+                Some(source) => source,
+                None => return self.pipeline(original),
+            },
             None => render(&TEMPLATES, self.shader, Serde(self).into())?,
         };
         let storage = self.bindings.iter().map(|b| wgpu::BufferBindingType::Storage { read_only: !b.writable });
@@ -84,6 +87,7 @@ impl Specialisation<'_> {
             bounds_checks: self.unchecked < 2,
             ..wgpu::ShaderRuntimeChecks::all(self.unchecked == 0)
         };
+        let timer = crate::lab::timer(0);
         let mut module = None;
         let descriptor = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source.into()) };
         let module = gpu
@@ -92,6 +96,8 @@ impl Specialisation<'_> {
                 let messages = module.map(|module| pollster::block_on(module.get_compilation_info()).messages);
                 messages.into_iter().flatten().next().map_or(error, |first| Error::Device(first.message))
             })?;
+        drop(timer);
+        let _timer = crate::lab::timer(1);
         let pipeline = gpu.guarded(|device| {
             let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
             let groups =

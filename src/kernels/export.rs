@@ -2,7 +2,7 @@
 
 use super::compile::{TEMPLATES, render};
 use super::{link::link, plan::Plan};
-use crate::gpu::{DType, Tier};
+use crate::gpu::{DType, Gpu, Tier};
 use crate::{Error, Result};
 use minijinja::{Value, context, value::Serde};
 use std::fmt;
@@ -45,11 +45,18 @@ impl Export {
     }
 
     /// The function `root`, as `function`. `variables` are those that `export/function.wgsl` and `export/header.wgsl` list.
-    pub(crate) fn new(root: &str, function: String, real: DType, teams: Teams, variables: Value) -> Result<Self> {
+    pub(crate) fn new(
+        root: &str,
+        function: String,
+        real: DType,
+        teams: Teams,
+        variables: Value,
+        gpu: Option<&Gpu>,
+    ) -> Result<Self> {
         let Teams { tier, lanes, teams, rows } = teams;
         let plan = Value::from(Serde(Plan::new(tier, lanes, teams, rows)));
         let variables = context! { real => real.to_string(), plan, ..variables };
-        let code = link(&render(&TEMPLATES, "export/function.wgsl", variables.clone())?, root, &function);
+        let code = link(&rendered_for(gpu, "export/function.wgsl", &variables)?, root, &function);
         let directive = if real == DType::F64 { F64_DIRECTIVE } else { "" };
         let module = naga::front::wgsl::parse_str(&[directive, &code].concat()).map_err(Error::device)?;
         let workgroup_bytes = super::query::workgroup_bytes(&module, |_| true);
@@ -59,6 +66,11 @@ impl Export {
         let threads = (tier == Tier::Workgroup).then_some(teams * lanes);
         Ok(Self { function, directive, declarations: header + &code + "\n", lanes, threads, workgroup_bytes })
     }
+}
+
+fn rendered_for(gpu: Option<&Gpu>, shader: &str, variables: &Value) -> Result<String> {
+    let changed = gpu.and_then(|gpu| gpu.renderer.as_ref()?.0(shader, variables.clone()).transpose());
+    changed.unwrap_or_else(|| render(&TEMPLATES, shader, variables.clone()))
 }
 
 impl fmt::Display for Export {

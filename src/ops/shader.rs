@@ -89,6 +89,12 @@ impl Shader {
 
     /// Checks the request and makes the text. It needs no device.
     pub fn export(&self) -> Result<Export> {
+        self.export_for(None)
+    }
+
+    /// As [`Self::export`], from the shaders as a test has changed them for `gpu`.
+    #[doc(hidden)]
+    pub fn export_for(&self, gpu: Option<&crate::Gpu>) -> Result<Export> {
         let op = self.op;
         if !DType::REALS.contains(&self.dtype) {
             return Err(Error::argument("dtype", format_args!("must be f32 or f64, but it is {}", self.dtype)));
@@ -120,7 +126,7 @@ impl Shader {
             outputs => outputs.collect::<Vec<_>>(),
             ..Value::from(Serde(sizes.iter().collect::<BTreeMap<_, _>>()))
         };
-        Export::new(&root, format!("{}{root}", self.prefix), self.dtype, teams, variables)
+        Export::new(&root, format!("{}{root}", self.prefix), self.dtype, teams, variables, gpu)
     }
 
     fn check_prefix(&self) -> Result<()> {

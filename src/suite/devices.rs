@@ -1,17 +1,20 @@
 //! The devices that cases run on: the adapter as it is, and as a caller with fewer features or less room has it.
 
+use super::stagger;
+use glass::shaders::{render, templates};
 use glass::{Gpu, Result, wgpu};
 use std::sync::{Arc, OnceLock};
 
 /// The values of a setup's `device`.
-pub const RESTRICTED: [&str; 2] = ["webgpu", "cramped"];
+const NAMES: [&str; 3] = ["webgpu", "cramped", STAGGERED];
+pub const STAGGERED: &str = "staggered";
 
 pub struct Devices {
     adapter: wgpu::Adapter,
-    pub usual: Gpu,
+    pub usual: Arc<Gpu>,
     /// Whether even the usual device has only what WebGPU promises.
     bare: bool,
-    restricted: [OnceLock<Result<Gpu>>; 2],
+    named: [OnceLock<Result<Arc<Gpu>>>; NAMES.len()],
     lost: Arc<OnceLock<String>>,
 }
 
@@ -20,22 +23,24 @@ impl Devices {
     pub fn open(adapter: wgpu::Adapter, bare: bool) -> Result<Self> {
         let usual = if bare { Gpu::bare(&adapter) } else { Gpu::on(&adapter) };
         let lost = Arc::default();
-        Ok(Self { usual: watched(usual?, &lost), adapter, bare, restricted: Default::default(), lost })
+        Ok(Self { usual: watched(usual?, &lost), adapter, bare, named: Default::default(), lost })
     }
 
     /// `webgpu` has WebGPU's default limits and no subgroups. `cramped` has bindings and grids that small work outgrows.
-    pub fn get(&self, name: Option<&str>) -> Result<&Gpu> {
+    /// `staggered` is the usual device, with kernels whose subgroups drift apart between barriers.
+    pub fn get(&self, name: Option<&str>) -> Result<&Arc<Gpu>> {
         let Some(name) = name else { return Ok(&self.usual) };
-        let index = RESTRICTED.iter().position(|known| *known == name).expect("the setup names a restricted device");
+        let index = NAMES.iter().position(|known| *known == name).expect("the setup names a known device");
         let open = || {
             let usual = self.usual.device();
             let (features, limits) = match name {
+                STAGGERED => return Ok(staggered(&self.usual)),
                 "webgpu" => (usual.features() & Gpu::F64_FEATURES, wgpu::Limits::default()),
                 _ => (usual.features(), cramped(usual.limits())),
             };
             Ok(watched(Gpu::restricted(&self.adapter, features, limits)?, &self.lost))
         };
-        self.restricted[index].get_or_init(open).as_ref().map_err(Clone::clone)
+        self.named[index].get_or_init(open).as_ref().map_err(Clone::clone)
     }
 
     /// Why one of the devices was lost, if one was.
@@ -44,13 +49,13 @@ impl Devices {
     }
 
     /// The same devices, each as `change` makes it from its name and itself.
-    pub(super) fn map(&self, change: impl Fn(Option<&str>, &Gpu) -> Gpu) -> Self {
-        let restricted = RESTRICTED.map(|name| self.get(Some(name)).map(|gpu| change(Some(name), gpu)).into());
+    pub(super) fn map(&self, change: impl Fn(Option<&str>, &Arc<Gpu>) -> Gpu) -> Self {
+        let named = NAMES.map(|name| self.get(Some(name)).map(|gpu| change(Some(name), gpu).into()).into());
         Self {
             adapter: self.adapter.clone(),
-            usual: change(None, &self.usual),
+            usual: change(None, &self.usual).into(),
             bare: self.bare,
-            restricted,
+            named,
             lost: self.lost.clone(),
         }
     }
@@ -74,7 +79,7 @@ impl Devices {
             ..self.usual.device().limits()
         };
         self.map(|name, gpu| match name {
-            None => gpu.posing_as(info.clone(), limits.clone()),
+            None | Some(STAGGERED) => gpu.posing_as(info.clone(), limits.clone()),
             Some("webgpu") => gpu.posing_as(info.clone(), Default::default()),
             Some(_) => gpu.posing_as(info.clone(), cramped(limits.clone())),
         })
@@ -85,9 +90,15 @@ fn cramped(limits: wgpu::Limits) -> wgpu::Limits {
     wgpu::Limits { max_storage_buffer_binding_size: 16 << 10, max_compute_workgroups_per_dimension: 8, ..limits }
 }
 
-fn watched(gpu: Gpu, lost: &Arc<OnceLock<String>>) -> Gpu {
+fn staggered(gpu: &Arc<Gpu>) -> Arc<Gpu> {
+    let (templates, info) = (templates(|_, text| text.into()), gpu.info().clone());
+    let render = move |shader: &str, variables| Ok(stagger::staggered(&render(&templates, shader, variables)?, &info));
+    gpu.rendering_with(Box::new(render)).into()
+}
+
+fn watched(gpu: Gpu, lost: &Arc<OnceLock<String>>) -> Arc<Gpu> {
     let lost = lost.clone();
     gpu.device()
         .set_device_lost_callback(move |reason, message| drop(lost.set(format!("{reason:?} {message}").trim().into())));
-    gpu
+    gpu.into()
 }

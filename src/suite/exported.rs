@@ -31,7 +31,14 @@ pub fn cases() -> Vec<Case> {
             for (setup, dtype) in Setup::grid(grid).into_iter().flat_map(|s| DType::REALS.map(|t| (s.clone(), t))) {
                 let profile = if is_quick && dtype == DType::F32 { Profile::Quick } else { Profile::Full };
                 let id = format!("{}/{dtype}/exported/{setup}", op.name);
-                cases.push(Case::new(id, profile, move |context| judged(context, op, dtype, &setup)));
+                let empty = setup.clone().with("batch", 0);
+                let mut case = Case::new(id, profile, move |context| judged(context, op, dtype, &setup));
+                // Other functions are the very text of their ops' kernels.
+                if convention == Convention::Team {
+                    case.export =
+                        Some(Box::new(move |gpu| exported(gpu, &Trial::new(op, dtype, &empty, 0)?).map(drop)));
+                }
+                cases.push(case);
             }
         }
     }
@@ -55,9 +62,9 @@ struct Stored {
     is_square: bool,
 }
 
-fn judged(context: &Context, op: &'static Op, dtype: DType, setup: &Setup) -> Verdict {
-    let (gpu, trial) = (&context.devices.usual, Trial::new(op, dtype, setup, context.seed)?);
-    let hints = setup.hints()?;
+/// The function that a trial asks for, its tier, and the size of the workgroup that calls it.
+fn exported(gpu: &Gpu, trial: &Trial) -> Result<(Export, Tier, usize), Miss> {
+    let (op, dtype, hints) = (trial.call.op, trial.call.dtype, trial.setup.hints()?);
     let (tier, lanes) = (hints.tier.unwrap_or(Tier::Thread), hints.lanes.unwrap_or(1));
     if !gpu.supports(dtype) {
         return Err(Miss::Skipped("f64"));
@@ -69,7 +76,13 @@ fn judged(context: &Context, op: &'static Op, dtype: DType, setup: &Setup) -> Ve
     let threads = THREADS / lanes * lanes;
     let shader = Shader::new(op.name)?.dtype(dtype).prefix("my_").tier(tier).lanes(lanes).threads(threads);
     let sized = |shader: Shader, name| shader.size(name, trial.sizes[name]);
-    let export = op.exported_sizes().into_iter().fold(shader, sized).export()?;
+    Ok((op.exported_sizes().into_iter().fold(shader, sized).export_for(Some(gpu))?, tier, threads))
+}
+
+fn judged(context: &Context, op: &'static Op, dtype: DType, setup: &Setup) -> Verdict {
+    let (gpu, trial) = (&context.devices.usual, Trial::new(op, dtype, setup, context.seed)?);
+    let (export, tier, threads) = exported(gpu, &trial)?;
+    let lanes = export.lanes;
 
     let values = stored(&trial);
     let length = values.iter().map(|value| value.indices.len()).sum();

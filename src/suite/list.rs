@@ -56,7 +56,9 @@ fn op_cases(op: &'static Op) -> Vec<Case> {
             .extend(unlisted_flags(op, &listed).map(|(flag, word)| by_oracle(first.clone().with(flag, word), profile)));
         cases.extend(interface::cases(op, dtype, profile, &first));
         for (index, setup) in setups(oracle.structural).enumerate() {
-            cases.extend(structural::properties(op).into_iter().map(|property| {
+            // Both precisions have the same barriers.
+            let is_needed = |property: &structural::Property| dtype == DType::F32 || property.name != "races";
+            cases.extend(structural::properties(op).into_iter().filter(is_needed).map(|property| {
                 let id = format!("{}/{dtype}/{}/{}", op.name, property.name, setup.and(&property.variation));
                 let profile = if index == 0 && dtype == DType::F32 { property.profile } else { Profile::Full };
                 let (outline, setup) = (outline(setup.and(&property.variation)), setup.clone());

@@ -13,6 +13,7 @@ mod queries;
 mod report;
 mod runner;
 mod specs;
+mod stagger;
 mod structural;
 mod survey;
 mod typed;
@@ -21,7 +22,7 @@ mod watchdog;
 pub use coverage::Coverage;
 pub use devices::Devices;
 pub use list::{Selection, built_in, select};
-pub use mutants::{Fate, Mutant, Mutator};
+pub use mutants::{Fate, Mutant, Mutator, Wanted};
 pub use report::{Record, Status, Summary, write_junit};
 pub use runner::Runner;
 pub use survey::Survey;
@@ -80,6 +81,9 @@ pub struct Context<'a> {
     pub seed: u64,
 }
 
+/// Exports the function that a case calls from a kernel of its own.
+type Exporter = Box<dyn Fn(&glass::Gpu) -> Result<(), Miss> + Send + Sync>;
+
 pub struct Case {
     /// Starts with the op's name and a slash.
     pub id: String,
@@ -87,13 +91,14 @@ pub struct Case {
     pub profile: Profile,
     run: Box<dyn Fn(&Context) -> Verdict + Send + Sync>,
     outline: Box<dyn Fn() -> Option<Outline> + Send + Sync>,
+    export: Option<Exporter>,
     /// What it tests beyond what its outline shows.
     covers: Vec<Item>,
 }
 
 impl Case {
     pub fn new(id: String, profile: Profile, run: impl Fn(&Context) -> Verdict + Send + Sync + 'static) -> Self {
-        Self { id, profile, run: Box::new(run), outline: Box::new(|| None), covers: Vec::new() }
+        Self { id, profile, run: Box::new(run), outline: Box::new(|| None), export: None, covers: Vec::new() }
     }
 
     /// A case counts towards coverage, and judges mutants, only if it says which call it makes.

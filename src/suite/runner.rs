@@ -43,6 +43,7 @@ impl Runner<'_> {
 
     /// Runs one case, which the watchdog knows as `name`.
     pub(super) fn verdict(&self, case: &Case, name: &str) -> Verdict {
+        let _timer = glass::lab::timer(4);
         // The cases already fill every core.
         faer::set_global_parallelism(faer::Par::Seq);
         let digest = Sha256::new().chain_update(self.seed.to_le_bytes()).chain_update(&case.id).finalize();

@@ -1,7 +1,7 @@
 //! The properties that every op must have. They are driven by its declaration, so a new op gets them with no test code.
 
 use super::execute::{judged, outputs, read_back};
-use super::{Context, Miss, Profile, Verdict, devices::RESTRICTED};
+use super::{Context, Miss, Profile, Verdict};
 use crate::oracle::{self, Embedding, Filler, Problem, STORAGES, Setup, Trial};
 use glass::registry::{Kind, Op};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::IteratorRandom};
@@ -48,9 +48,11 @@ pub fn properties(op: &Op) -> Vec<Property> {
         add("mask", mask, Quick, "active=given");
     }
     add("replay", replay, Quick, "");
-    for device in RESTRICTED {
-        add("own-device", replay, if device == "webgpu" { Full } else { Quick }, &format!("device={device}"));
-    }
+    add("own-device", replay, Full, "device=webgpu");
+    add("own-device", replay, Quick, "device=cramped");
+    add("races", same_bytes, Full, "device=staggered");
+    // Teams of 7 lie across the borders of subgroups, however few rows they hold.
+    add("races", same_bytes, Full, "device=staggered lanes=7 threads=128 staged=false,true");
     list
 }
 

@@ -1,12 +1,13 @@
 //! Finds the kernels that cases run, without running them.
 
-use super::{Case, Devices, Miss};
+use super::{Case, Devices, Exporter, Miss};
 use crate::oracle::Setup;
 use glass::dynamic::HostCall;
 use glass::{CallPlan, KernelPlan};
+use minijinja::Value;
 use rayon::prelude::*;
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
 /// The call that a case makes. Its buffers may hold zeros in place of the case's inputs.
 pub struct Outline {
@@ -16,16 +17,30 @@ pub struct Outline {
 }
 
 impl Outline {
+    pub fn elements(&self) -> usize {
+        self.host.buffers.iter().map(|buffer| buffer.count()).sum()
+    }
+
     pub fn plan(&self, devices: &Devices) -> Result<CallPlan, Miss> {
         let gpu = devices.get(self.setup.get("device"))?;
         Ok(self.host.upload(gpu)?.call.plan_with(gpu, self.setup.hints()?)?)
     }
 }
 
+/// A template and its variables.
+pub struct Rendering {
+    pub shader: String,
+    pub variables: Value,
+    /// The function that is wanted, where there is no entry point.
+    pub exported: Option<String>,
+}
+
 pub struct Survey<'a> {
     /// No two are the same pipeline.
-    pub kernels: Vec<KernelPlan>,
+    pub kernels: Vec<Rendering>,
     pub(super) cases: Vec<Surveyed<'a>>,
+    /// Each kernel's index, by its [`key`].
+    pub(super) indices: Arc<HashMap<String, usize>>,
 }
 
 pub(super) struct Surveyed<'a> {
@@ -37,11 +52,11 @@ pub(super) struct Surveyed<'a> {
 }
 
 impl<'a> Survey<'a> {
-    /// Leaves out the cases that have no outline, or that these devices cannot run.
-    pub fn of(cases: &'a [Case], devices: &Devices) -> Self {
+    /// Leaves out the cases that have no outline, or that these devices cannot run, or with over `most_elements`.
+    pub fn of(cases: &'a [Case], devices: &Devices, most_elements: usize) -> Self {
         let known = Mutex::new((HashMap::new(), Vec::new()));
-        let index_of = |kernel: KernelPlan| {
-            let key = serde_json::to_string(&kernel.variables).expect("a pipeline's key is JSON");
+        let index_of = |kernel: Rendering| {
+            let key = key(&kernel.variables);
             let (indices, kernels) = &mut *known.lock().unwrap_or_else(PoisonError::into_inner);
             *indices.entry(key).or_insert_with(|| {
                 kernels.push(kernel);
@@ -49,15 +64,39 @@ impl<'a> Survey<'a> {
             })
         };
         let survey = |case: &'a Case| {
+            if let Some(export) = &case.export {
+                return Some(Surveyed { case, kernels: vec![index_of(rendering_of(export, devices)?)], elements: 0 });
+            }
             let outline = case.outline()?;
-            let mut kernels: Vec<usize> = outline.plan(devices).ok()?.kernels.into_iter().map(index_of).collect();
+            let elements = Some(outline.elements()).filter(|elements| *elements <= most_elements)?;
+            let rendering =
+                |KernelPlan { shader, variables, .. }| Rendering { shader: shader.into(), variables, exported: None };
+            let mut kernels =
+                Vec::from_iter(outline.plan(devices).ok()?.kernels.into_iter().map(rendering).map(index_of));
             kernels.sort_unstable();
             kernels.dedup();
-            Some(Surveyed { case, kernels, elements: outline.host.buffers.iter().map(|buffer| buffer.count()).sum() })
+            Some(Surveyed { case, kernels, elements })
         };
         let cases = cases.par_iter().filter_map(survey).collect();
-        Self { kernels: known.into_inner().unwrap_or_else(PoisonError::into_inner).1, cases }
+        let (indices, kernels) = known.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Self { kernels, cases, indices: Arc::new(indices) }
     }
+}
+
+fn rendering_of(export: &Exporter, devices: &Devices) -> Option<Rendering> {
+    let (sender, asked) = mpsc::channel();
+    let note = move |shader: &str, variables: Value| {
+        let exported = variables.get_attr("op").ok().map(|op| op.to_string());
+        drop(sender.send(Rendering { shader: shader.into(), variables, exported }));
+        Ok(None)
+    };
+    export(&devices.usual.rendering_with(Box::new(note))).ok()?;
+    asked.try_recv().ok()
+}
+
+/// What tells one pipeline's variables from another's.
+pub(super) fn key(variables: &Value) -> String {
+    serde_json::to_string(variables).expect("a pipeline's variables are JSON")
 }
 
 /// The path and the text of every shader's template.
@@ -89,9 +128,7 @@ mod tests {
                 Ok(plan) => plan.kernels,
                 Err(miss) => return Some(format!("{}: {miss:?}", case.id)),
             };
-            let is_new = |kernel: &&KernelPlan| {
-                seen.lock().unwrap().insert((room, serde_json::to_string(&kernel.variables).unwrap()))
-            };
+            let is_new = |kernel: &&KernelPlan| seen.lock().unwrap().insert((room, key(&kernel.variables)));
             let mut needs = kernels.iter().filter(is_new).map(KernelPlan::workgroup_bytes);
             needs
                 .find(|bytes| !bytes.as_ref().is_ok_and(|bytes| *bytes <= room))

@@ -1,7 +1,7 @@
 //! The watchdog, mutants, coverage, and the run with only what WebGPU promises.
 
 use crate::{FEW, Ran, binary, folder_with, test, test_in};
-use serde_json::{Value, json};
+use serde_json::json;
 use std::fs;
 
 #[test]
@@ -25,7 +25,8 @@ fn mutants_follow_from_the_seed() {
             ["caught", "survived", "equivalent"].map(|fate| totals[fate].as_u64().unwrap()).iter().sum::<u64>(),
             5
         );
-        let mut fates: Vec<String> = mutants.iter().map(Value::to_string).collect();
+        let mut fates: Vec<String> =
+            mutants.iter().map(|m| format!("{} {} {}", m["mutant"], m["fate"], m["by"])).collect();
         fates.sort();
         fates
     };

@@ -10,10 +10,9 @@ use super::evidence::describe;
 use super::exit::{Exit, Failure, Outcome};
 use super::terminal::{printable, table, tell};
 use crate::receipt::Shard;
-use crate::suite::{self, Case, Devices, Profile, Selection, Summary};
+use crate::suite::{self, Case, Devices, Profile, Selection, Summary, Wanted};
 use crate::validate::Library;
 use glass::wgpu;
-use mutants::Wanted;
 use std::io::{self, Write};
 use std::{fs, path::PathBuf, time::Duration};
 

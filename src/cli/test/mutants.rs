@@ -3,17 +3,13 @@
 use super::Session;
 use crate::cli::exit::{Exit, Failure, Outcome};
 use crate::cli::terminal::{progress, tell};
-use crate::suite::{Case, Fate, Mutant, Mutator};
+use crate::suite::{Case, Fate, Mutant, Mutator, Wanted};
 use serde::Serialize;
 use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
 
 /// The share of mutants that the cases must catch, in percent.
 const LOWEST_SCORE: usize = 95;
-
-pub enum Wanted<'a> {
-    Drawn(usize),
-    Named(&'a str),
-}
 
 #[derive(Clone, Copy, Default, Serialize)]
 struct Tally {
@@ -21,19 +17,20 @@ struct Tally {
     survived: usize,
     equivalent: usize,
     discarded: usize,
+    refuted: usize,
 }
 
 /// `selection` holds the words that selected `cases`.
 pub fn run(session: &Session, cases: &[Case], selection: &[String], wanted: Wanted) -> Outcome {
     tell(format_args!("Judging mutants by {} tests on {}", cases.len(), session.devices.usual.info().name));
     let bar = progress(if let Wanted::Drawn(count) = wanted { count } else { 1 });
-    let tally = Mutex::new(Tally::default());
+    let (start, tally) = (Instant::now(), Mutex::new(Tally::default()));
     let tally = || tally.lock().unwrap_or_else(PoisonError::into_inner);
     let listener = |mutant: Mutant| {
         let Mutant { name, before, after, fate } = &mutant;
         let mut text = None;
         match fate {
-            Fate::Caught { by } => {
+            Fate::Caught { by, .. } => {
                 tally().caught += 1;
                 text = matches!(wanted, Wanted::Named(_)).then(|| format!("caught {name} by {by}"));
             }
@@ -47,26 +44,41 @@ pub fn run(session: &Session, cases: &[Case], selection: &[String], wanted: Want
                 ));
             }
             Fate::Equivalent { .. } => tally().equivalent += 1,
+            Fate::Refuted { by } => {
+                tally().refuted += 1;
+                text = Some(format!("REFUTED {name} is listed as equivalent, but {by} caught it"));
+            }
+            Fate::Undecided { .. } => {}
             Fate::Discarded => tally().discarded += 1,
         }
-        bar.suspend(|| session.print(&mutant, text));
-        bar.inc(u64::from(!matches!(fate, Fate::Discarded)));
+        let mut record = serde_json::json!(mutant);
+        record["seconds"] = start.elapsed().as_secs_f32().into();
+        record["lab"] = format!(
+            "{:?} {:?}",
+            glass::lab::SPENT,
+            std::fs::read_to_string("/proc/self/stat").map(|s| s
+                .split(' ')
+                .skip(13)
+                .take(2)
+                .collect::<Vec<_>>()
+                .join(" "))
+        )
+        .into();
+        bar.suspend(|| session.print(&record, text));
+        bar.inc(u64::from(!matches!(fate, Fate::Discarded | Fate::Undecided { .. })));
     };
     let print_score = || {
         bar.finish_and_clear();
-        let totals @ Tally { caught, survived, equivalent, discarded } = *tally();
+        let totals @ Tally { caught, survived, equivalent, discarded, .. } = *tally();
         let percent = 100.0 * caught as f64 / (caught + survived).max(1) as f64;
         let rest = format!("Not counted: {equivalent} equivalent, {discarded} discarded");
         session.print(&totals, Some(format!("{caught} caught, {survived} survived: {percent:.1}%. {rest}")));
     };
-    session.watched(&print_score, |runner| {
-        Mutator::new(runner, cases).map(|mutator| match wanted {
-            Wanted::Drawn(count) => mutator.sample(count, listener),
-            Wanted::Named(name) => mutator.replay(name, listener),
-        })
-    })?;
+    session
+        .watched(&print_score, |runner| Mutator::new(runner, cases, &wanted).map(|mutator| mutator.judge(listener)))?;
     print_score();
     match *tally() {
+        Tally { refuted: 1.., .. } => Ok(Exit::Failed),
         Tally { caught: 0, survived: 0, .. } => {
             Err(Failure::new(Exit::NothingMatched, "the selected tests can judge no such mutant"))
         }

@@ -4,6 +4,7 @@ use super::Session;
 use crate::cli::exit::{Exit, Failure, Outcome};
 use crate::cli::terminal::{table, tell};
 use crate::suite::{Case, Coverage, Survey};
+use glass::shaders::{render, templates};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use std::{fs, path::Path};
@@ -25,9 +26,11 @@ pub fn coverage(session: &Session, cases: &[Case], badge: Option<&Path>) -> Outc
 
 pub fn write_shaders(session: &Session, cases: &[Case], folder: &Path) -> Outcome {
     fs::create_dir_all(folder).map_err(at(folder))?;
-    let kernels = Survey::of(cases, &session.devices).kernels;
+    let mut kernels = Survey::of(cases, &session.devices, usize::MAX).kernels;
+    kernels.retain(|kernel| kernel.exported.is_none());
+    let templates = templates(|_, text| text.into());
     kernels.par_iter().try_for_each(|kernel| {
-        let source = kernel.source()?;
+        let source = render(&templates, &kernel.shader, kernel.variables.clone())?;
         let digest: String = Sha256::digest(&source)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
         let path = folder.join(kernel.shader.replace('/', "-")).with_extension(format!("{digest}.wgsl"));
         fs::write(&path, source).map_err(at(&path))

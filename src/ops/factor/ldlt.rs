@@ -13,11 +13,7 @@ pub(super) fn launch(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (mut batch, given) = (Batch::new(call, launcher), call.view("A").transposed_if(call.is("uplo", Uplo::Upper)));
     let (n, piv, inertia) = (given.axis(-1).len, call.view("piv"), call.view("inertia"));
     let kernel = |batch: &Batch, shader| {
-        batch
-            .kernel(shader)
-            .constant("n", n)
-            .constant("pivots", call.is("pivot", true))
-            .team(n)
+        batch.kernel(shader).constant("n", n).constant("pivots", call.is("pivot", true)).team(n)
     };
     if n <= SMALL {
         let kernel = kernel(&batch, "factor/ldlt.wgsl")

@@ -1,32 +1,36 @@
 //! Bounds a mutant's loops, since a kernel that never ends would take the device with it.
+//!
+//! A change of operator or constant leaves a condition depending on the same values, so what was uniform stays so, and
+//! all lanes still meet at every barrier. Each loop has its own fuel to keep that so: a lane that has run dry in a loop
+//! of its own still goes round the loop that holds a barrier.
 
 use super::sites::{is_word, without_comments};
 
+const COUNTER: &str = "var<private> fuel_burnt_#: u32;\n";
 /// Every kernel stays under this many iterations per invocation, as Mesa demands.
-const FUEL: &str = "
-var<private> fuel_burnt: u32;
-fn is_out_of_fuel() -> bool { fuel_burnt += 1u; return fuel_burnt > 65535u; }
-";
+const EXIT: &str = " if fuel_burnt_# == 65535u { break; } fuel_burnt_#++;";
 
 pub fn bounded(wgsl: &str) -> String {
-    let mut result = String::new();
-    for piece in without_comments(wgsl).split_inclusive('{') {
+    let (mut result, mut counters) = (String::new(), String::new());
+    for (index, piece) in without_comments(wgsl).split_inclusive('{').enumerate() {
         result.push_str(piece);
         // No loop's header holds a brace, so the next one opens its body.
         if piece.split(|c| !is_word(c)).any(|word| matches!(word, "for" | "while" | "loop")) {
-            result.push_str(" if is_out_of_fuel() { break; }");
+            result.push_str(&EXIT.replace('#', &index.to_string()));
+            counters.push_str(&COUNTER.replace('#', &index.to_string()));
         }
     }
-    result + FUEL
+    result + &counters
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
-    fn every_kind_of_loop_gets_an_exit() {
+    fn every_kind_of_loop_gets_an_exit_of_its_own() {
         let bounded = super::bounded("fn before() { for (;;) { while a { loop { if b { // for {\n} } } } }");
-        let expected = "fn before() { for (;;) {@ while a {@ loop {@ if b { ";
-        assert!(bounded.starts_with(&expected.replace('@', " if is_out_of_fuel() { break; }")), "{bounded}");
-        assert_eq!(bounded.matches("break").count(), 3);
+        let [first, second, third] = ["1", "2", "3"].map(|index| super::EXIT.replace('#', index));
+        let expected = format!("fn before() {{ for (;;) {{{first} while a {{{second} loop {{{third} if b {{ ");
+        assert!(bounded.starts_with(&expected), "{bounded}");
+        assert_eq!([bounded.matches("break").count(), bounded.matches("var<private>").count()], [3, 3]);
     }
 }

@@ -2,34 +2,48 @@
 
 mod equivalent;
 mod fuel;
+mod hunt;
 mod reach;
 mod sites;
 
 use super::runner::on_all_cores;
-use super::survey::{Survey, Surveyed, shader_files};
-use super::{Case, Devices, Miss, Runner};
+use super::survey::{Survey, key, shader_files};
+use super::{Case, Devices, Runner, devices::STAGGERED, stagger};
 use equivalent::Equivalent;
 use glass::shaders::{render, templates};
+use hunt::Hunt;
+use minijinja::Value;
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use rayon::prelude::*;
 use serde::Serialize;
 use sites::{Change, Site};
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// A drawn mutant survives once its cases have spent this. A case costs 1, and each pipeline that it compiles more.
-const BUDGET: usize = 800;
-const PIPELINE_COST: usize = 8;
+/// The effort that a drawn mutant has had by the end of each round. All have one round before any has the next.
+const BUDGETS: [usize; 3] = [400, 2_000, 8_000];
 /// Drawn mutants are spared the cases with more elements than this.
 const MOST_ELEMENTS: usize = 1 << 21;
-/// Oracles catch the most, so they get this many turns for one of each structural property.
-const ORACLE_TURNS: usize = 4;
+
+pub enum Wanted<'a> {
+    /// So many, not counting those that are discarded, or as many as there are.
+    Drawn(usize),
+    /// A mutant, or all under `FILE` or `FILE:LINE`. Every case that reaches one is run.
+    Named(&'a str),
+}
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "fate", rename_all = "lowercase")]
 pub enum Fate {
     Caught {
         by: String,
+        /// The cases that passed first.
+        #[serde(rename = "cases")]
+        after: usize,
+    },
+    /// It has come through a round, and another fate will follow.
+    Undecided {
+        cases: usize,
     },
     Survived {
         cases: usize,
@@ -37,6 +51,10 @@ pub enum Fate {
     },
     Equivalent {
         reason: String,
+    },
+    /// It is listed as equivalent, but a case caught it.
+    Refuted {
+        by: String,
     },
     /// It does not compile, or no case can judge it.
     Discarded,
@@ -54,6 +72,7 @@ pub struct Mutant {
 
 pub struct Mutator<'a> {
     runner: Runner<'a>,
+    wanted: &'a Wanted<'a>,
     sites: Arc<[Site]>,
     survey: Survey<'a>,
     /// For each of the survey's kernels, the sites that it reaches and the length of its text.
@@ -67,117 +86,107 @@ fn all_sites() -> Vec<Site> {
     shader_files().into_iter().flat_map(|(file, text)| sites::sites(file, text)).collect()
 }
 
-fn with_mutant(devices: &Devices, site: Option<&Site>) -> Devices {
+/// Devices on which the kernels that `is_changed` picks have bounded loops, and the mutant at `site`.
+fn changed(
+    devices: &Devices,
+    site: Option<&Site>,
+    is_changed: impl Fn(&Value) -> bool + Send + Sync + 'static,
+) -> Devices {
     let edit = site.map(|site| (site.file, site.mutated()));
     let edited =
         move |file: &str, text: &str| edit.as_ref().filter(|edit| edit.0 == file).map_or(text, |edit| &edit.1).into();
-    let templates = Arc::new(templates(edited));
-    devices.map(|_, gpu| {
-        let templates = templates.clone();
+    let shared = Arc::new((templates(edited), is_changed));
+    devices.map(|name, gpu| {
+        let (shared, staggering) = (shared.clone(), (name == Some(STAGGERED)).then(|| gpu.info().clone()));
         gpu.rendering_with(Box::new(move |shader, variables| {
-            Ok(fuel::bounded(&render(&templates, shader, variables)?))
+            let (templates, is_changed) = &*shared;
+            if !is_changed(&variables) {
+                return Ok(None);
+            }
+            let wgsl = fuel::bounded(&render(templates, shader, variables)?);
+            Ok(staggering.as_ref().and_then(|adapter| stagger::staggered(&wgsl, adapter)).or(Some(wgsl)))
         }))
     })
 }
 
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl<'a> Mutator<'a> {
-    pub fn new(runner: Runner<'a>, cases: &'a [Case]) -> glass::Result<Self> {
-        let (sites, survey): (Arc<[Site]>, _) = (all_sites().into(), Survey::of(cases, runner.devices));
+    pub fn new(runner: Runner<'a>, cases: &'a [Case], wanted: &'a Wanted) -> glass::Result<Self> {
+        let most_elements = if let Wanted::Drawn(_) = wanted { MOST_ELEMENTS } else { usize::MAX };
+        let (sites, survey): (Arc<[Site]>, _) = (all_sites().into(), Survey::of(cases, runner.devices, most_elements));
         let tracer = reach::Tracer::new(sites.clone());
         let traces = survey.kernels.par_iter().map(|kernel| tracer.trace(kernel)).collect::<Result<_, _>>()?;
-        let unmutated = with_mutant(runner.devices, None);
-        Ok(Self { runner, sites, survey, traces, unmutated, equivalents: Equivalent::all() })
+        let unmutated = changed(runner.devices, None, |_| true);
+        Ok(Self { runner, wanted, sites, survey, traces, unmutated, equivalents: Equivalent::all() })
     }
 
-    /// Judges `count` mutants, not counting those that it discards, or as many as there are.
-    pub fn sample(&self, count: usize, listener: impl Fn(Mutant) + Sync) {
-        let queue = Mutex::new(self.shuffled().into_iter());
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-        on_all_cores(count.min(self.sites.len()), |_| {
-            while let Some(index) = next() {
-                let fate = match self.equivalents.iter().find(|entry| entry.is(&self.sites[index])) {
-                    Some(entry) => Fate::Equivalent { reason: entry.reason.clone() },
-                    None => self.judge(index, BUDGET, MOST_ELEMENTS),
-                };
-                let counts = !matches!(fate, Fate::Discarded);
-                listener(self.mutant(index, fate));
-                if counts {
-                    break;
+    /// Tells `listener` of each fate as it comes.
+    pub fn judge(&'a self, listener: impl Fn(Mutant) + Sync) {
+        let (order, count, budgets) = match *self.wanted {
+            Wanted::Drawn(count) => (self.shuffled(), count, &BUDGETS[..]),
+            Wanted::Named(name) => (self.named(name), usize::MAX, &[usize::MAX][..]),
+        };
+        let undecided = Mutex::new(Vec::new());
+        let pursue = |mut hunt: Hunt<'a>, round: usize| {
+            let site = &self.sites[hunt.index];
+            let listed = self.equivalents.iter().find(|entry| entry.is(site));
+            let fate = match (hunt.pursue(budgets[round]), listed) {
+                (Fate::Caught { by, .. }, Some(_)) => Fate::Refuted { by },
+                (Fate::Survived { .. }, Some(entry)) => Fate::Equivalent { reason: entry.reason.clone() },
+                (Fate::Survived { cases, of }, None) if cases < of && round + 1 < budgets.len() => {
+                    locked(&undecided).push(hunt);
+                    Fate::Undecided { cases }
                 }
-            }
+                (fate, _) => fate,
+            };
+            let ([before, after], counts) = (site.lines(), !matches!(fate, Fate::Discarded));
+            listener(Mutant { name: site.name(), before, after, fate });
+            counts
+        };
+        let queue = Mutex::new(order.iter());
+        on_all_cores(count.min(order.len()), |_| {
+            std::iter::from_fn(|| locked(&queue).next()).any(|&index| pursue(Hunt::new(self, index), 0));
         });
+        for round in 1..budgets.len() {
+            let hunts = std::mem::take(&mut *locked(&undecided));
+            let (count, hunts) = (hunts.len(), Mutex::new(hunts));
+            on_all_cores(count, |_| {
+                let hunt = locked(&hunts).pop();
+                hunt.map(|hunt| pursue(hunt, round));
+            });
+        }
     }
 
-    /// Judges the mutant `name` by every case that reaches it, or each mutant under `FILE` or `FILE:LINE`.
-    pub fn replay(&self, name: &str, listener: impl Fn(Mutant) + Sync) {
-        let prefix = format!("{}:", name.trim_start_matches("shaders/"));
-        let is_named = |index: &usize| (self.sites[*index].name() + ":").starts_with(&prefix);
-        let named: Vec<usize> = self.reached().into_iter().filter(is_named).collect();
-        let judge = |index| listener(self.mutant(index, self.judge(index, usize::MAX, usize::MAX)));
-        on_all_cores(named.len(), |at| judge(named[at]));
-    }
-
-    fn mutant(&self, index: usize, fate: Fate) -> Mutant {
-        let [before, after] = self.sites[index].lines();
-        Mutant { name: self.sites[index].name(), before, after, fate }
+    /// `reaches` tells which of the survey's kernels hold the site. Cases may run others too, and any of those might.
+    fn devices_with(&self, site: &Site, reaches: Vec<bool>) -> Devices {
+        let indices = self.survey.indices.clone();
+        changed(self.runner.devices, Some(site), move |variables| {
+            indices.get(&key(variables)).is_none_or(|&at| reaches[at])
+        })
     }
 
     fn reached(&self) -> Vec<usize> {
         let reached: HashSet<_> = self.traces.iter().flat_map(|trace| &trace.0).collect();
-        // A software adapter hides most races.
-        let sees_races = self.runner.devices.usual.info().device_type != glass::wgpu::DeviceType::Cpu;
-        let can_judge =
-            |index: &usize| reached.contains(index) && (sees_races || self.sites[*index].change != Change::Barrier);
-        (0..self.sites.len()).filter(can_judge).collect()
+        (0..self.sites.len()).filter(|index| reached.contains(index)).collect()
+    }
+
+    fn named(&self, name: &str) -> Vec<usize> {
+        let prefix = format!("{}:", name.trim_start_matches("shaders/"));
+        self.reached().into_iter().filter(|&index| (self.sites[index].name() + ":").starts_with(&prefix)).collect()
     }
 
     /// The sites in an order that follows from the seed, and in which the files take turns.
     fn shuffled(&self) -> Vec<usize> {
-        let mut order = self.reached();
+        // A software adapter hides many races.
+        let sees_races = self.runner.devices.usual.info().device_type != glass::wgpu::DeviceType::Cpu;
+        let is_barrier = |index: usize| self.sites[index].change == Change::Barrier;
+        let mut order = Vec::from_iter(self.reached().into_iter().filter(|&index| sees_races || !is_barrier(index)));
         order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(self.runner.seed));
-        in_turns(order, |&index| (self.sites[index].file, 1))
-    }
-
-    /// The cases that reach a site: cheapest first, while ops, kernels and kinds of test take turns.
-    fn cases_for(&self, site: usize, most_elements: usize) -> Vec<&Surveyed<'a>> {
-        let reaches: Vec<bool> = self.traces.iter().map(|trace| trace.0.binary_search(&site).is_ok()).collect();
-        let is_fit =
-            |case: &&Surveyed| case.elements <= most_elements && case.kernels.iter().any(|&kernel| reaches[kernel]);
-        let mut cases: Vec<_> = self.survey.cases.iter().filter(is_fit).collect();
-        let text = |case: &Surveyed| case.kernels.iter().map(|&kernel| self.traces[kernel].1).sum::<usize>();
-        cases.sort_by_cached_key(|case| text(case) + case.elements / 4);
-        let part = |case: &Surveyed<'a>, at| case.case.id.split('/').nth(at).unwrap_or_default();
-        let shader = |case: &Surveyed| case.kernels.iter().map(|&kernel| self.survey.kernels[kernel].shader).max();
-        let cases = in_turns(cases, |case| ((part(case, 0), part(case, 1), part(case, 2)), 1));
-        let cases = in_turns(cases, |case| ((shader(case), part(case, 1), part(case, 2)), 1));
-        // Few cases name a device or a plan, and they reach what the usual ones do not.
-        let is_unusual = |case: &Surveyed| ["device=", "tier="].map(|key| case.case.id.contains(key));
-        in_turns(cases, |case| {
-            ((part(case, 2), is_unusual(case)), if part(case, 2) == "oracle" { ORACLE_TURNS } else { 1 })
-        })
-    }
-
-    fn judge(&self, index: usize, budget: usize, most_elements: usize) -> Fate {
-        let (site, cases) = (&self.sites[index], self.cases_for(index, most_elements));
-        let devices = with_mutant(self.runner.devices, Some(site));
-        let [mutated, unmutated] = [&devices, &self.unmutated].map(|devices| Runner { devices, ..self.runner });
-        let (mut compiled, mut passed) = (HashSet::<usize>::new(), 0);
-        for (spent, Surveyed { case, kernels, .. }) in cases.iter().enumerate() {
-            if spent + PIPELINE_COST * compiled.len() >= budget {
-                break;
-            }
-            compiled.extend(kernels);
-            match mutated.verdict(case, &format!("{} with the mutant {}", case.id, site.name())) {
-                Ok(_) => passed += 1,
-                Err(Miss::Rejected(_)) => return Fate::Discarded,
-                // A case that fails anyway has caught nothing.
-                Err(Miss::Failed(_)) if unmutated.verdict(case, &case.id).is_ok() => {
-                    return Fate::Caught { by: case.id.clone() };
-                }
-                Err(_) => {}
-            }
-        }
-        if passed == 0 { Fate::Discarded } else { Fate::Survived { cases: passed, of: cases.len() } }
+        // Barriers are so few that a draw would miss most, so they take turns beside their file.
+        in_turns(order, |&index| ((self.sites[index].file, is_barrier(index)), 1))
     }
 }
 

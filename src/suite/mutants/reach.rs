@@ -1,7 +1,7 @@
 //! Finds the sites that a kernel renders into code that its entry point can reach.
 
 use super::sites::{Site, is_word};
-use glass::KernelPlan;
+use crate::suite::survey::Rendering;
 use glass::shaders::{render, templates};
 use minijinja::Environment;
 use std::collections::HashMap;
@@ -31,8 +31,8 @@ impl Tracer {
     }
 
     /// The indices of the kernel's sites in order, and the length of its reachable text.
-    pub fn trace(&self, kernel: &KernelPlan) -> glass::Result<(Vec<usize>, usize)> {
-        Ok(reachable(&render(&self.0, kernel.shader, kernel.variables.clone())?))
+    pub fn trace(&self, kernel: &Rendering) -> glass::Result<(Vec<usize>, usize)> {
+        Ok(reachable(&render(&self.0, &kernel.shader, kernel.variables.clone())?, kernel.exported.as_deref()))
     }
 }
 
@@ -40,7 +40,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| !is_word(c)).filter(|word| !word.is_empty())
 }
 
-fn reachable(marked: &str) -> (Vec<usize>, usize) {
+fn reachable(marked: &str, exported: Option<&str>) -> (Vec<usize>, usize) {
     let (mut named, mut pending) = (HashMap::new(), Vec::new());
     let (mut current, mut depth) = (Declaration::default(), 0);
     for line in marked.lines().map(|line| line.split("//").next().unwrap_or_default().trim()) {
@@ -53,7 +53,7 @@ fn reachable(marked: &str) -> (Vec<usize>, usize) {
             let declaration = std::mem::take(&mut current);
             // The entry point starts with its attributes, so it has no name here, and is kept like types and variables.
             let name = match Vec::from_iter(words(&declaration.text).take(2))[..] {
-                ["fn" | "const", name] => Some(name.to_string()),
+                ["fn" | "const", name] if Some(name) != exported => Some(name.to_string()),
                 _ => None,
             };
             match name {
@@ -78,6 +78,6 @@ mod tests {
     #[test]
     fn sites_in_functions_that_nothing_calls_are_left_out() {
         let wgsl = "const C = ~3~1u;\nfn unused() { ~0~-1; }\nfn used() {\n{ ~1~-C; }\n}\n@compute\nfn main() { ~2~-used(); } // unused";
-        assert_eq!(super::reachable(&wgsl.replace('~', "\u{1}")).0, [1, 2, 3]);
+        assert_eq!(super::reachable(&wgsl.replace('~', "\u{1}"), None).0, [1, 2, 3]);
     }
 }

@@ -1,0 +1,26 @@
+//! Holds some subgroups back after every barrier, so that a missing one shows. Left alone, they run almost in step.
+
+use glass::wgpu::{AdapterInfo, DeviceType};
+
+const STALL: &str = include_str!("stagger.wgsl");
+const BARRIERS: [&str; 2] = ["workgroupBarrier();", "storageBarrier();"];
+/// The entry point starts with this statement.
+const FIRST_STATEMENT: &str = "thread = ";
+
+/// Nothing for a kernel that shares no memory.
+pub fn staggered(wgsl: &str, adapter: &AdapterInfo) -> Option<String> {
+    if !wgsl.contains("var<workgroup>") && !wgsl.contains("Barrier();") {
+        return None;
+    }
+    let mut wgsl = BARRIERS.iter().fold(wgsl.to_string(), |wgsl, call| wgsl.replace(call, &format!("{call} stall();")));
+    let after = |from: usize, text: &str| from + wgsl[from..].find(text).expect("all kernels start alike") + text.len();
+    let start = after(after(after(0, "@compute"), FIRST_STATEMENT), ";");
+    wgsl.insert_str(start, " stall_seed = workgroup.x; stall();");
+    // A software adapter runs each subgroup as far as it can go anyway, and Mesa limits the iterations.
+    let steps = if adapter.device_type == DeviceType::Cpu { 0 } else { 256 };
+    Some(
+        wgsl + &STALL
+            .replace("STEPS", &steps.to_string())
+            .replace("WIDTH", &adapter.subgroup_min_size.max(1).to_string()),
+    )
+}
