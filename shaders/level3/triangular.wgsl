@@ -17,8 +17,9 @@ struct Pivot {
     scale: real,
 }
 
-fn pivot_of(row: u32) -> Pivot {
-    let entry = a_get(row, row);
+fn pivot_of(row: u32) -> Pivot { return pivot_from(a_get(row, row), row); }
+
+fn pivot_from(entry: real, row: u32) -> Pivot {
     if !is_positive_normal(abs(entry)) { fault = min(fault, params.first_row + row + 1u); }
     let scale = select(real(1.0), real(0.125), abs(entry) > 8.0);
     return Pivot(Divisor(entry * scale, 1.0 / (entry * scale)), scale);

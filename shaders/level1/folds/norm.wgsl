@@ -17,13 +17,33 @@ fn absorb(total: State, index: u32, x: real) -> State {
     let bits = high_bits(x) & ~SIGN_BIT;
     let is_small = bits < SMALL_BELOW;
     let is_large = bits >= LARGE_FROM;
-    let finite = bits < EXPONENT_BITS;
+    let finite = is_finite(x);
     // A subnormal gains a leading one with its exponent, and then loses it again.
     let lead = select(0u, SMALL_SHIFT + SMALLEST_NORMAL_BITS, bits < SMALLEST_NORMAL_BITS);
     let shift = select(select(0u, 0u - LARGE_SHIFT, is_large & finite), max(SMALL_SHIFT, lead), is_small);
     let scaled = with_high_bits(x, bits + shift) - with_high_bits(0.0, lead);
     let belongs = vec4(is_small, !is_small & !is_large, is_large & finite, !finite);
     return select(total, fma(State(scaled), State(scaled), total), belongs);
+}
+
+// A plain sum of squares, and the elements' bits together.
+struct Glance {
+    squares: real,
+    bits: u32,
+}
+
+fn glance(seen: Glance, x: real) -> Glance {
+    return Glance(fma(x, x, seen.squares), seen.bits | (high_bits(x) << 1u){{ " | low_bits(x)" if real == "f64" else "" }});
+}
+
+// The plain sum serves if it is ordinary, and so large that no square that underflowed matters. So does that of zeros.
+fn settles(seen: array<Glance, 4>, total: ptr<function, State>) -> bool {
+    const LEAST = {{ bias + 2 * small + 20 }}u * SMALLEST_NORMAL_BITS;
+    const MOST = {{ bias + 2 * large }}u * SMALLEST_NORMAL_BITS;
+    let squares = (seen[0].squares + seen[2].squares) + (seen[1].squares + seen[3].squares);
+    let serves = (high_bits(squares) - LEAST < MOST - LEAST) | ((seen[0].bits | seen[1].bits | seen[2].bits | seen[3].bits) == 0u);
+    (*total).y = select(real(), squares, serves);
+    return serves;
 }
 
 {% if is_last %}

@@ -11,6 +11,8 @@ const MOST_ROWS: usize = 32;
 const MOST_STEPS: usize = 8;
 /// The elements that one team takes.
 pub(in crate::ops) const SEGMENT: usize = MOST_ROWS * MOST_STEPS * 4;
+/// The lanes of a workgroup that takes a longer segment.
+const LONG_ROWS: usize = 256;
 
 /// What a reduction carries from term to term.
 #[derive(Clone, Copy, PartialEq)]
@@ -75,6 +77,7 @@ impl Fold {
         let (batch, mut len) = (outputs[0].1.shape(), vectors[0].1.axis(-1).len);
         Error::check_limit("elements in a vector", len as u64, u32::MAX.into())?;
         let axis = batch.len() as isize;
+        let segment = segment_for(len, launcher);
         let gathered = vectors.into_iter().map(|(name, view)| Ok((name, within_bindings(launcher, view)?)));
         let mut inputs: Vec<Named> = gathered.collect::<Result<_>>()?;
         let (dtype, words) = match self.state {
@@ -84,15 +87,15 @@ impl Fold {
         };
         // The elements that each entry of the inputs stands for.
         let mut span = 1;
-        while len > SEGMENT {
-            let partials = launcher.gpu.allocate(dtype, &[&batch[..], &[len.div_ceil(SEGMENT), words]].concat())?;
-            for (segments, cut) in segments(axis, len) {
+        while len > segment {
+            let partials = launcher.gpu.allocate(dtype, &[&batch[..], &[len.div_ceil(segment), words]].concat())?;
+            for (segments, cut) in segments(axis, len, segment) {
                 let inputs = inputs.iter().map(|(name, view)| (*name, cut(view))).collect();
                 let scalars = scalars.iter().map(|(name, view)| (*name, view.clone().repeat(-1, segments.len())));
                 let kernel = self.kernel(batch.len() + 1, inputs, scalars, span);
                 launcher.run(kernel.operand(Operand::write("partial"), partials.clone().slice(axis, segments)))?;
             }
-            (inputs, len, span) = (vec![("partials", partials)], len.div_ceil(SEGMENT), span * SEGMENT);
+            (inputs, len, span) = (vec![("partials", partials)], len.div_ceil(segment), span * segment);
         }
         let kernel = self.kernel(batch.len(), inputs, scalars.iter().cloned(), span);
         launcher
@@ -109,6 +112,7 @@ impl Fold {
         let kernel = segment_kernel("level1/reduce.wgsl", batch_rank, inputs[0].1.axes[batch_rank].len)
             .constant("fold", self.shader)
             .constant("variant", self.variant)
+            .constant("glances", self.shader == Self::NORM.shader)
             .constant("words", if self.state == State::Real { 1 } else { 4 })
             .constant("indexed", self.state == State::Indexed)
             .constant("vectors", inputs.iter().map(|input| input.0).collect::<Vec<_>>())
@@ -118,25 +122,41 @@ impl Fold {
     }
 }
 
-/// A team whose rows each take `steps` runs of four elements. Both numbers are powers of two.
+/// The length of a vector's segments. Each level of the tree is a dispatch, so a long vector has long ones.
+fn segment_for(len: usize, launcher: &Launcher) -> usize {
+    match launcher.hints.lab.unwrap_or(0) {
+        _ if len <= SEGMENT * SEGMENT => SEGMENT,
+        1 => SEGMENT,
+        2 => 8192,
+        3 => 32768,
+        _ => 16384,
+    }
+}
+
+/// A team or a workgroup, whose `rows` each take `steps` runs of four elements. Both numbers are powers of two.
 pub(in crate::ops) fn segment_kernel(shader: &'static str, batch_rank: usize, length: usize) -> Kernel {
-    let runs = length.div_ceil(4).next_power_of_two();
-    let rows = runs.min(MOST_ROWS);
-    Kernel::new(shader, batch_rank).team(rows).constant("steps", runs / rows).size("length", length)
+    let (kernel, runs) = (Kernel::new(shader, batch_rank), length.div_ceil(4).next_power_of_two());
+    let rows = if length > SEGMENT { LONG_ROWS } else { runs.min(MOST_ROWS) };
+    if length > SEGMENT { kernel.groups(1, rows) } else { kernel.team(rows) }
+        .constant("rows", rows)
+        .constant("steps", runs / rows)
+        .constant("whole", length == 4 * runs)
+        .size("length", length)
 }
 
 /// The whole segments of an axis, and then the rest: their numbers, and what makes them another batch axis of a view.
-pub(super) fn segments(axis: isize, len: usize) -> [(Range<usize>, impl Fn(&View) -> View); 2] {
-    let whole = len / SEGMENT;
-    [(0..whole, SEGMENT), (whole..len.div_ceil(SEGMENT), len % SEGMENT)].map(|(segments, length)| {
-        let elements = segments.start * SEGMENT..segments.start * SEGMENT + segments.len() * length;
+pub(super) fn segments(axis: isize, len: usize, segment: usize) -> [(Range<usize>, impl Fn(&View) -> View); 2] {
+    let whole = len / segment;
+    [(0..whole, segment), (whole..len.div_ceil(segment), len % segment)].map(|(segments, length)| {
+        let elements = segments.start * segment..segments.start * segment + segments.len() * length;
         (segments, move |view: &View| view.clone().slice(axis, elements.clone()).split(axis, length.max(1)))
     })
 }
 
 /// Whether the increment is so large that one segment spans more than a binding.
 pub(super) fn is_too_sparse(launcher: &Launcher, vectors: &View) -> bool {
-    let segment = vectors.clone().slice(-1, 0..vectors.axis(-1).len.min(SEGMENT));
+    let len = vectors.axis(-1).len;
+    let segment = vectors.clone().slice(-1, 0..len.min(segment_for(len, launcher)));
     launcher.axis_to_cut(vectors, &[segment.axis(-1)]).is_some()
 }
 

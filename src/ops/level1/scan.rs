@@ -18,8 +18,8 @@ pub(super) fn launch(launcher: &mut Launcher, x: View, y: View, inclusive: bool)
         return launcher.run(kernel(x, y, None, inclusive));
     }
     let starts = launcher.gpu.allocate(launcher.real, &[&x.shape()[..axis], &[len.div_ceil(SEGMENT)]].concat())?;
-    let parts =
-        segments(axis as isize, len).map(|(segments, cut)| (cut(&x), cut(&y), starts.clone().slice(-1, segments)));
+    let parts = segments(axis as isize, len, SEGMENT)
+        .map(|(segments, cut)| (cut(&x), cut(&y), starts.clone().slice(-1, segments)));
     for (x, _, totals) in parts.clone() {
         Fold::sum("values").launch(launcher, vec![("x", x)], &[], &[("result", totals)])?;
     }

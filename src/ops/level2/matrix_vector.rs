@@ -54,6 +54,19 @@ pub(in crate::ops) fn launch(product: Product, launcher: &mut Launcher, form: &F
         _ => vec![["columns", "rows"][along]],
     };
     let tile = if triangle.is_some() { Tile::of_triangle(m) } else { Tile::of_rectangle(shape, along) };
+    let tile = match (launcher.hints.lab.unwrap_or(0), triangle.is_some(), along) {
+        _ if m.min(k) < 1024 => tile,
+        (1, true, _) => Tile { lanes: [8, 32], steps: [4, 1] },
+        (2, true, _) => Tile { lanes: [4, 32], steps: [8, 1] },
+        (3, true, _) => Tile { lanes: [8, 32], steps: [8, 2] },
+        (1, false, 1) => Tile { lanes: [1, 128], steps: [1, 16] },
+        (2, false, 1) => Tile { lanes: [1, 256], steps: [1, 8] },
+        (3, false, 1) => Tile { lanes: [2, 64], steps: [1, 4] },
+        (1, false, 0) => Tile { lanes: [8, 32], steps: [8, 1] },
+        (2, false, 0) => Tile { lanes: [32, 8], steps: [8, 1] },
+        (3, false, 0) => Tile { lanes: [2, 128], steps: [16, 1] },
+        _ => tile,
+    };
     let tiles = [0, 1].map(|axis| shape[axis].div_ceil(tile.side(axis)));
     let groups = if triangle.is_some() { tiles[0] * (tiles[0] + 1) / 2 } else { tiles[0] * tiles[1] };
     let kernel = Kernel::new("level2/gemv.wgsl", product.alpha.axes.len())

@@ -1,6 +1,7 @@
 //! Matrix-vector products. Each is a Level 3 routine with one column, which picks the kernel.
 
 pub(super) mod matrix_vector;
+pub(super) mod substitution;
 
 use super::checked::Checked;
 use super::declare::{Family::Level2, Op};

@@ -3,6 +3,7 @@
 use super::product::{Form, Product, Structure};
 use crate::gpu::{DType, View, block, halves};
 use crate::kernels::{Hints, Kernel, Launcher, Operand};
+use crate::ops::level2::substitution;
 use crate::{Diag, Result, Side, Uplo};
 
 /// Up to this order, a lane can hold a whole column of B.
@@ -116,9 +117,19 @@ impl Triangular {
     }
 
     fn solve_part(self, launcher: &mut Launcher, progress: Progress) -> Result<()> {
-        let [n, _] = self.sizes();
+        let [n, columns] = self.sizes();
         if self.b.count() == 0 {
             Ok(())
+        } else if n > PANEL && columns == 1 && !self.is_too_tall(launcher) && launcher.hints.lab != Some(9) {
+            let panels = substitution::panels(launcher, self.alpha.axes.len(), n, self.uplo == Uplo::Upper);
+            panels.into_iter().try_for_each(|(kernel, is_first)| {
+                let kernel = kernel.operand(Operand::update("b"), self.b.clone());
+                self.clone().run_kernel(
+                    launcher,
+                    kernel,
+                    Some(Progress { scales: progress.scales && is_first, ..progress.clone() }),
+                )
+            })
         } else if n > PANEL || self.is_too_tall(launcher) {
             let (source, update, target) = self.halves();
             let rows_above = |is_top: bool| progress.first_row + if is_top { 0 } else { halves(n)[1].start };
@@ -186,13 +197,19 @@ impl Triangular {
 
     /// One dispatch, which solves if it has a `progress` and else multiplies.
     fn run(self, launcher: &mut Launcher, progress: Option<Progress>) -> Result<()> {
-        let ([n, columns], solves) = (self.sizes(), progress.is_some());
-        let progress =
-            progress.unwrap_or(Progress { info: None, first_row: 0, order: n, scales: true, owns_info: false });
+        let [n, columns] = self.sizes();
         let kernel = match Sharing::of(n, columns) {
             Sharing::Columns => self.column_kernel(launcher.real),
             Sharing::Panel { width, down, across } => self.panel_kernel(launcher.real, width, down, across),
         };
+        self.run_kernel(launcher, kernel, progress)
+    }
+
+    /// Gives a kernel that has B its other operands, and runs it.
+    fn run_kernel(self, launcher: &mut Launcher, kernel: Kernel, progress: Option<Progress>) -> Result<()> {
+        let ([n, columns], solves) = (self.sizes(), progress.is_some());
+        let progress =
+            progress.unwrap_or(Progress { info: None, first_row: 0, order: n, scales: true, owns_info: false });
         let a = if n <= SMALL { Operand::read("a").stageable() } else { Operand::read("a") };
         launcher.run(
             kernel
