@@ -46,6 +46,10 @@ fn level1<'a>(w: &'a Work) -> Routines<'a> {
         "scal" => cublas!(w, [x], cublasSscal_v2, cublasDscal_v2(n, alpha as _, x.data(), 1)),
         "swap" => cublas!(w, [x, y], cublasSswap_v2, cublasDswap_v2(n, x.data(), 1, y.data(), 1)),
         "rot" => cublas!(w, [x, y], cublasSrot_v2, cublasDrot_v2(n, x.data(), 1, y.data(), 1, c as _, s as _)),
+        "rotm" => {
+            w.results_stay_on_device()?;
+            cublas!(w, [x, y, param], cublasSrotm_v2, cublasDrotm_v2(n, x.data(), 1, y.data(), 1, param.data()))
+        }
         name @ ("dot" | "nrm2" | "asum" | "iamax") => {
             let result = result()?;
             match name {

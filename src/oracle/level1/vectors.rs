@@ -90,7 +90,12 @@ pub const ORACLES: &[Oracle] = &[
     Oracle {
         classes: &[Class::A, Class::C],
         reference: "SciPy's BLAS, and its formula in f64",
-        shape: |draw| draw.problem["param"][(0, 0)] = draw.rng.random_range(-2..=1).into(),
+        // A `dense` rotation uses all four entries, so that a peer cannot skip it.
+        shape: |draw| {
+            let flag = if draw.trial.inputs() == "dense" { -1 } else { draw.rng.random_range(-2..=1) };
+            draw.problem["param"][(0, 0)] = flag.into();
+        },
+        bench: &["n=67108864 batch=1 inputs=dense"],
         full: &["n=1,3,1030 storage=packed,reversed", "n=20001 batch=3 device=cramped"],
         ..on_vectors("rotm", |judge| rotated(judge, &matrix_of(&judge.inputs["param"])))
     },
