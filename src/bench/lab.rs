@@ -4,7 +4,6 @@ use super::runner::{embed, time};
 use super::{Cuda, Job, Peer, jobs};
 use crate::oracle::Setup;
 use glass::Gpu;
-use rayon::prelude::*;
 
 /// Each line is `OP,… DTYPE,… GRID [cuda] [sass]`. A grid with no batch is laid over the op's benchmarks.
 pub fn lab(gpu: &Gpu, text: &str, list: bool) -> Result<(), String> {
@@ -29,25 +28,49 @@ pub fn lab(gpu: &Gpu, text: &str, list: bool) -> Result<(), String> {
         for (job, ..) in &all {
             job.pool().and(job.setup.hints()).map_err(|error| format!("{}: {error}", job.id()))?;
         }
-        println!("{} rows", all.len());
+        println!("{} rows\n{}", all.len(), std::fs::read_to_string("/tmp/lab/README").unwrap_or_default());
         return Ok(());
     }
     let cuda = all.iter().any(|job| job.1).then(|| Cuda::open(&gpu.info().name).ok()).flatten();
     let lock = std::fs::File::create(std::env::temp_dir().join("glass-lab.lock")).map_err(|e| e.to_string())?;
-    let (send, ready) = std::sync::mpsc::sync_channel(8);
+    // Large rows that differ only in their plan share their inputs.
+    let mut groups: Vec<(String, Vec<&(Job, bool, bool)>)> = Vec::new();
+    for row in &all {
+        let plan = ["tier", "lanes", "threads", "staged", "tile", "block", "lab", "unchecked"];
+        let key = Job { setup: row.0.setup.without(|key| plan.contains(&key)), ..row.0.clone() }.id();
+        match groups.iter_mut().find(|group| group.0 == key && row.0.batch() == Ok(1)) {
+            Some(group) => group.1.push(row),
+            None => groups.push((key, vec![row])),
+        }
+    }
+    let (send, ready) = std::sync::mpsc::sync_channel(3);
     std::thread::scope(|scope| {
-        scope.spawn(|| {
-            all.iter().par_bridge().for_each_with(send, |send, (job, vs, sass)| {
-                let prepared = embed(gpu, job).and_then(|embedding| {
-                    let (hints, start) = (job.setup.hints()?, std::time::Instant::now());
-                    if embedding.trial.problems.len() > 1 {
-                        drop(embedding.host.upload(gpu).and_then(|pool| pool.call.prepare_with(gpu, hints)));
+        let next = std::sync::Arc::new(std::sync::Mutex::new(groups.iter()));
+        for _ in 0..std::env::var("GLASS_LAB_THREADS").map_or(2, |threads| threads.parse().unwrap()) {
+            let (send, next) = (send.clone(), next.clone());
+            scope.spawn(move || {
+                while let Some((_, rows)) = {
+                    let group = next.lock().unwrap().next();
+                    group
+                } {
+                    let embedding = embed(gpu, &rows[0].0).map(std::sync::Arc::new);
+                    for (job, vs, sass) in rows {
+                        let prepared = embedding.clone().and_then(|embedding| {
+                            let (hints, start) = (job.setup.hints()?, std::time::Instant::now());
+                            if embedding.trial.problems.len() > 1 {
+                                drop(embedding.host.upload(gpu).and_then(|pool| pool.call.prepare_with(gpu, hints)));
+                            } else if let Ok(outline) = crate::oracle::Embedding::outline(job.op, job.dtype, &job.setup)
+                            {
+                                drop(outline.upload(gpu).and_then(|pool| pool.call.prepare_with(gpu, hints)));
+                            }
+                            Ok((embedding, start.elapsed().as_secs_f64()))
+                        });
+                        drop(send.send((job, *vs, *sass, prepared)));
                     }
-                    Ok((embedding, start.elapsed().as_secs_f64()))
-                });
-                drop(send.send((job, *vs, *sass, prepared)));
+                }
             });
-        });
+        }
+        drop(send);
         for (job, vs, sass, prepared) in ready {
             glass::lab::USED.take();
             let timed = prepared.and_then(|(embedding, compile)| {

@@ -23,7 +23,7 @@ pub(super) fn embed(gpu: &Gpu, job: &Job) -> Result<Embedding, String> {
     if largest as u64 > limit {
         return Err(format!("an operand needs {largest} bytes, but a buffer on this device holds {limit}"));
     }
-    Ok(Embedding::new(&job.trial(job.pool()?)?, Filler::Distinct))
+    Ok(Embedding::of(job.trial(job.pool()?)?, Filler::Distinct))
 }
 
 /// Compiles a job's pipelines ahead of its timing. Errors show then.

@@ -1,6 +1,6 @@
 //! Lays a trial's problems out in buffers, among filler that the op must neither use nor change.
 
-use super::problem::entries;
+use super::problem::by_tiles;
 use super::{Problem, Setup, Trial};
 use faer::Mat;
 use glass::dynamic::{HostBuffer, HostCall};
@@ -32,7 +32,10 @@ pub struct Embedding {
 
 impl Embedding {
     pub fn new(trial: &Trial, filler: Filler) -> Self {
-        let mut trial = trial.clone();
+        Self::of(trial.clone(), filler)
+    }
+
+    pub fn of(mut trial: Trial, filler: Filler) -> Self {
         let (params, arrays, dtypes) = arrange(&mut trial);
         let fill = |(index, &dtype): (usize, &DType)| {
             let value = |at: usize| match filler {
@@ -45,14 +48,14 @@ impl Embedding {
         let mut host = HostCall::new(trial.call.clone());
         for (param, array) in params.iter().zip(arrays) {
             if param.access != Access::Write {
-                let mut positions = array.positions();
-                for problem in &trial.problems {
-                    let (matrix, reads) = (&problem[param.name], trial.reads(param, problem));
-                    for (at, position) in
-                        entries(matrix).zip(&mut positions).filter(|(at, _)| reads && trial.uses(param, *at))
-                    {
-                        buffers[array.storage].set(position, matrix[at]);
-                    }
+                let (buffer, used, places) =
+                    (&mut buffers[array.storage], trial.used(param), Places::new(&trial, param, &array));
+                for (index, problem) in
+                    trial.problems.iter().enumerate().filter(|(_, problem)| trial.reads(param, problem))
+                {
+                    let matrix = &problem[param.name];
+                    let entries = by_tiles(matrix.shape()).filter(|&at| used.contains(at));
+                    entries.for_each(|at| buffer.set(places.of(index, at), matrix[at]));
                 }
             }
             host.call.set(param.name, Arg::Array(array));
@@ -85,16 +88,15 @@ impl Embedding {
         for (param, array) in self.host.call.arrays().filter(|(param, _)| param.is_written()) {
             let (rows, columns) = trial.matrix_shape(param);
             let (buffer, before) = (&mut after[array.storage], self.before(array.storage));
-            let mut positions = array.positions();
-            for (inputs, output) in trial.problems.iter().zip(&mut outputs) {
+            let (written, places) = (trial.written(param), Places::new(trial, param, array));
+            for (index, (inputs, output)) in trial.problems.iter().zip(&mut outputs).enumerate() {
                 let active = inputs.get("active").is_none_or(|active| active[(0, 0)] != 0.0);
                 let mut matrix = Mat::zeros(rows, columns);
-                for (at, position) in
-                    entries(&matrix).zip(&mut positions).filter(|(at, _)| active && trial.writes(param, *at))
-                {
+                by_tiles((rows, columns)).filter(|&at| active && written.contains(at)).for_each(|at| {
+                    let position = places.of(index, at);
                     matrix[at] = buffer.get(position);
                     buffer.set(position, before.get(position));
-                }
+                });
                 output.set(param.name, matrix);
             }
         }
@@ -107,6 +109,32 @@ impl Embedding {
             }
         }
         Ok(outputs)
+    }
+}
+
+/// Where the entries of each problem's matrix lie in a buffer.
+struct Places {
+    /// Of each matrix in each problem's stack, or of each problem's one matrix or vector.
+    starts: Vec<usize>,
+    per_problem: usize,
+    down: Axis,
+    across: isize,
+}
+
+impl Places {
+    fn new(trial: &Trial, param: &Param, array: &Strided<usize>) -> Self {
+        let mut outer = array.clone();
+        let core = outer.axes.split_off(array.axes.len() - trial.shape(param).len().min(2));
+        let starts: Vec<usize> = outer.positions().collect();
+        let down = core.first().copied().unwrap_or(Axis { len: 1, stride: 0 });
+        let across = core.get(1).map_or(0, |axis| axis.stride);
+        Self { per_problem: starts.len() / trial.problems.len().max(1), starts, down, across }
+    }
+
+    fn of(&self, problem: usize, (i, j): (usize, usize)) -> usize {
+        let (block, i) = if self.per_problem == 1 { (0, i) } else { (i / self.down.len, i % self.down.len) };
+        let start = self.starts[problem * self.per_problem + block];
+        start.wrapping_add_signed(i as isize * self.down.stride + j as isize * self.across)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The comparator. Errors are ratios to a bound in units of ε, and NaN never passes.
 
-use super::{Problem, Trial, problem::entries};
+use super::{Problem, Trial, problem::by_tiles};
 use faer::Mat;
 
 /// One problem's inputs and outputs, and the worst error found in them so far.
@@ -54,7 +54,7 @@ impl Judge<'_> {
             // An infinite bound would excuse anything.
             (if ratio.is_nan() || !unit(i, j).is_finite() { f64::INFINITY } else { ratio }, (i, j))
         };
-        let Some((ratio, at)) = entries(got).map(ratio).max_by(|a, b| a.0.total_cmp(&b.0)) else { return };
+        let Some((ratio, at)) = by_tiles(got.shape()).map(ratio).max_by(|a, b| a.0.total_cmp(&b.0)) else { return };
         if self.worst.as_ref().is_none_or(|worst| ratio > worst.0) {
             self.worst = Some((ratio, format!("{what}{at:?} is {:e}, expected {:e}", got[at], expected[at])));
         }

@@ -6,6 +6,7 @@ mod embed;
 mod filter;
 mod judge;
 mod problem;
+mod region;
 mod setup;
 mod trial;
 
@@ -30,6 +31,7 @@ pub use trial::Trial;
 use derivative::{Derivative, Differences};
 use draw::Draw;
 use judge::Judge;
+use region::Region;
 use serde::Serialize;
 use std::fmt;
 

@@ -21,6 +21,14 @@ pub fn entries(matrix: &Mat<f64>) -> impl Iterator<Item = (usize, usize)> + use<
     (0..rows).flat_map(move |i| (0..columns).map(move |j| (i, j)))
 }
 
+/// The indices of a matrix in an order that suits the caches, whether it lies by rows or by columns.
+pub(super) fn by_tiles((rows, columns): (usize, usize)) -> impl Iterator<Item = (usize, usize)> {
+    const SIDE: usize = 32;
+    let spans = |len: usize| (0..len).step_by(SIDE).map(move |start| start..len.min(start + SIDE));
+    let tiles = spans(columns).flat_map(move |across| spans(rows).map(move |down| (down, across.clone())));
+    tiles.flat_map(|(down, across)| across.flat_map(move |j| down.clone().map(move |i| (i, j))))
+}
+
 pub(super) fn map(matrix: &Mat<f64>, function: impl Fn(f64) -> f64) -> Mat<f64> {
     Mat::from_fn(matrix.nrows(), matrix.ncols(), |i, j| function(matrix[(i, j)]))
 }

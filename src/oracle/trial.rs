@@ -1,8 +1,8 @@
 //! A batch of seeded problems for one op, drawn from its declaration and judged by its oracle.
 
 use super::derivative::Device;
-use super::problem::{entries, map, matrix_shape};
-use super::{Differences, Draw, Judge, Oracle, Problem, Setup};
+use super::problem::{entries, matrix_shape};
+use super::{Differences, Draw, Judge, Oracle, Problem, Region, Setup};
 use faer::Mat;
 use glass::registry::{Access, Kind, Op, Param, Part, Sizes};
 use glass::{Arg, Call, DType};
@@ -72,26 +72,27 @@ impl Trial {
         (0..columns).flat_map(move |j| (0..rows).map(move |i| matrix.map_or(0.0, |matrix| matrix[(i, j)])))
     }
 
+    /// The part of a parameter's matrix that the op uses.
+    pub fn used(&self, param: &Param) -> Region {
+        let stacked = param.part != Part::Full && param.rank() == 3;
+        let side = param.shape.rsplit(' ').next().filter(|_| stacked).map(|side| self.sizes[side]);
+        let diagonal = param.part != Part::Triangular || !self.is("diag", "unit");
+        Region { part: param.part, side, upper: self.is("uplo", "upper"), diagonal }
+    }
+
+    /// The part of an output's matrix that the op may change.
+    pub fn written(&self, param: &Param) -> Region {
+        Region { part: if self.is("mirror", "true") { Part::Full } else { param.part }, ..self.used(param) }
+    }
+
     /// Whether an entry is in the part of its matrix that the op uses.
-    pub fn uses(&self, param: &Param, (i, j): (usize, usize)) -> bool {
-        let i = self.row_in_block(param, i);
-        match param.part {
-            Part::Full | Part::EndsInQuaternion => true,
-            Part::Rotation => i < 3 && j < 3,
-            Part::Triangular if i == j => !self.is("diag", "unit"),
-            _ => i == j || (i < j) == self.is("uplo", "upper"),
-        }
+    pub fn uses(&self, param: &Param, at: (usize, usize)) -> bool {
+        self.used(param).contains(at)
     }
 
     /// Whether the op may change an entry of an output.
     pub fn writes(&self, param: &Param, at: (usize, usize)) -> bool {
-        self.uses(param, at) || self.is("mirror", "true")
-    }
-
-    /// The row of its own matrix, for a row of a stack of square ones.
-    fn row_in_block(&self, param: &Param, i: usize) -> usize {
-        let stacked = param.part != Part::Full && param.rank() == 3;
-        param.shape.rsplit(' ').next().filter(|_| stacked).map_or(i, |side| i % self.sizes[side])
+        self.written(param).contains(at)
     }
 
     /// LAPACK's "near underflow": the smallest number whose rounding errors are still normal.
@@ -134,8 +135,9 @@ impl Trial {
             if param.kind == Kind::Array {
                 self.scale(&mut matrix, draw.rng)?;
             }
-            self.fill_unused(param, &mut matrix);
-            draw.problem.set(param.name, map(&matrix, |value| self.call.dtype.round(value)));
+            self.used(param).complete(&mut matrix);
+            faer::zip!(&mut matrix).for_each(|faer::unzip!(value)| *value = self.call.dtype.round(*value));
+            draw.problem.set(param.name, matrix);
         }
         Ok(draw.problem)
     }
@@ -150,15 +152,6 @@ impl Trial {
             Some(_) => *matrix *= self.setup.parsed("scale")?.unwrap_or(1.0),
         }
         Ok(())
-    }
-
-    /// Makes a matrix the whole one that its used part stands for.
-    fn fill_unused(&self, param: &Param, matrix: &mut Mat<f64>) {
-        for (i, j) in entries(matrix).filter(|&at| !self.uses(param, at)) {
-            let row = self.row_in_block(param, i);
-            matrix[(i, j)] =
-                if param.part == Part::Triangular { f64::from(row == j) } else { matrix[(i - row + j, row)] };
-        }
     }
 
     /// The worst error ratio in `outputs`, or where it is if it fails.

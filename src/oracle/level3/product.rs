@@ -1,11 +1,14 @@
 //! Draws and judges every op that is a sum of products.
 
-use crate::oracle::problem::map;
+use crate::oracle::problem::{by_tiles, map};
 use crate::oracle::{Draw, Judge};
-use faer::Mat;
+use faer::{Accum, Mat, MatRef, linalg::matmul::matmul};
 
 /// The most multiplications that are also checked by a triple loop.
 const LONGEST_LOOP: usize = 1 << 15;
+/// The reference adds this many terms at a time, and at most this many such runs in a row.
+const LONGEST_RUN: usize = 256;
+const FEW_RUNS: usize = 16;
 
 /// With no cancellation, a running sum's error would grow with its length.
 pub fn shape(draw: &mut Draw) {
@@ -35,19 +38,21 @@ pub fn add(judge: &mut Judge, output: &str, products: &[(Mat<f64>, Mat<f64>)], k
     let (trial, got) = (judge.trial, &judge.outputs[output]);
     let alpha = judge.inputs.get("alpha").map_or(1.0, |alpha| alpha[(0, 0)]);
     let param = &trial.call.op.params[trial.call.op.position(output).expect("the op has this output")];
-    let written = |entry: &dyn Fn(usize, usize) -> f64| {
-        Mat::from_fn(got.nrows(), got.ncols(), |i, j| if trial.writes(param, (i, j)) { entry(i, j) } else { 0.0 })
-    };
-    let (mut expected, mut bound) = (kept.clone(), map(&kept, f64::abs));
-    for (a, b) in products {
-        expected += alpha * sliced_product(a, b);
-        bound += alpha.abs() * (map(a, f64::abs) * map(b, f64::abs));
-    }
-    judge.close(output, got, &written(&|i, j| expected[(i, j)]), |i, j| bound[(i, j)]);
-    if products.iter().all(|(a, b)| a.nrows() * a.ncols() * b.ncols() <= LONGEST_LOOP && trial.inputs() != "positive") {
+    let region = trial.written(param);
+    let is_short = |(a, b): &(Mat<f64>, Mat<f64>)| a.nrows() * a.ncols() * b.ncols() <= LONGEST_LOOP;
+    let looped = (products.iter().all(is_short) && trial.inputs() != "positive").then(|| {
         let terms = |i, j| products.iter().flat_map(move |(a, b)| (0..a.ncols()).map(move |l| a[(i, l)] * b[(l, j)]));
-        let looped = written(&|i, j| alpha * terms(i, j).sum::<f64>() + kept[(i, j)]);
-        judge.close(output, got, &looped, |i, j| bound[(i, j)]);
+        Mat::from_fn(got.nrows(), got.ncols(), |i, j| alpha * terms(i, j).sum::<f64>() + kept[(i, j)])
+    });
+    let (mut bound, mut expected) = (map(&kept, f64::abs), kept);
+    for (a, b) in products {
+        add_product(&mut expected, alpha, a.as_ref(), b.as_ref());
+        let (a, b) = (map(a, f64::abs), map(b, f64::abs));
+        matmul(&mut bound, Accum::Add, a, b, alpha.abs(), faer::get_global_parallelism());
+    }
+    for mut reference in [expected].into_iter().chain(looped) {
+        by_tiles(got.shape()).filter(|&at| !region.contains(at)).for_each(|at| reference[at] = 0.0);
+        judge.close(output, got, &reference, |i, j| bound[(i, j)]);
     }
     if trial.is("mirror", "true") {
         judge.equal(output, &got.transpose().to_owned());
@@ -55,13 +60,21 @@ pub fn add(judge: &mut Judge, output: &str, products: &[(Mat<f64>, Mat<f64>)], k
 }
 
 /// Halves long sums, so that the reference is as good in f64 as the result must be.
-fn sliced_product(a: &Mat<f64>, b: &Mat<f64>) -> Mat<f64> {
-    fn halve(a: faer::MatRef<f64>, b: faer::MatRef<f64>) -> Mat<f64> {
-        if a.ncols() <= 256 {
-            return a * b;
-        }
-        let ((left, right), (top, bottom)) = (a.split_at_col(a.ncols() / 2), b.split_at_row(a.ncols() / 2));
-        halve(left, top) + halve(right, bottom)
+fn add_product(sum: &mut Mat<f64>, alpha: f64, a: MatRef<f64>, b: MatRef<f64>) {
+    if a.ncols() <= LONGEST_RUN {
+        return matmul(sum, Accum::Add, a, b, alpha, faer::get_global_parallelism());
     }
-    halve(a.as_ref(), b.as_ref())
+    // Only the long sums need a matrix for each level of the tree.
+    if a.ncols() <= FEW_RUNS * LONGEST_RUN {
+        for start in (0..a.ncols()).step_by(LONGEST_RUN) {
+            let len = LONGEST_RUN.min(a.ncols() - start);
+            add_product(sum, alpha, a.subcols(start, len), b.subrows(start, len));
+        }
+        return;
+    }
+    let ((left, right), (top, bottom)) = (a.split_at_col(a.ncols() / 2), b.split_at_row(a.ncols() / 2));
+    let mut second = Mat::zeros(sum.nrows(), sum.ncols());
+    add_product(sum, alpha, left, top);
+    add_product(&mut second, alpha, right, bottom);
+    *sum += second;
 }

@@ -1,7 +1,7 @@
 //! Draws and judges triangular solves.
 
 use super::product::operated;
-use crate::oracle::problem::{entries, map};
+use crate::oracle::problem::{by_tiles, map};
 use crate::oracle::{Draw, Judge, Problem};
 use faer::Mat;
 use glass::DType;
@@ -18,7 +18,7 @@ pub fn shape(draw: &mut Draw) {
     let (inputs, largest) = (draw.trial.inputs(), largest(draw.trial.call.dtype));
     let a = &mut draw.problem["A"];
     let n = a.nrows();
-    for (i, j) in entries(a) {
+    for (i, j) in by_tiles(a.shape()) {
         a[(i, j)] = if i == j { a[(i, j)] + a[(i, j)].signum() } else { 0.5 * a[(i, j)] / n as f64 };
     }
     let [first, second] = [(); 2].map(|()| draw.rng.random_range(0..n.max(1)));
