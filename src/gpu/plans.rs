@@ -113,22 +113,12 @@ impl PlanTable {
         if adapter.vendor == NVIDIA { MEASURED.clone() } else { Arc::new(Self::empty(&adapter.name)) }
     }
 
-    /// The plan of the nearest entry whose sizes are those given, or at most a third larger.
+    /// The plan of the entry with these sizes whose batch is nearest. One size's best plan can be slow at the next.
     pub(crate) fn lookup(&self, op: &str, dtype: DType, size: impl Fn(&str) -> Option<usize>, batch: usize) -> Hints {
-        let distance = |entry: &PlanEntry| {
-            let excess = |(name, &tuned): (&String, &usize)| {
-                tuned.checked_sub(size(name)?).filter(|excess| *excess <= tuned / 4)
-            };
-            let excess: usize = entry.sizes.iter().map(excess).sum::<Option<_>>()?;
-            Some((excess, entry.batch.max(1).ilog2().abs_diff(batch.max(1).ilog2())))
-        };
-        let entries = self.plans.iter().filter(|entry| entry.op == op && entry.dtype == dtype);
-        match entries.filter_map(|entry| Some((distance(entry)?, entry.plan))).min_by_key(|found| found.0) {
-            Some(((0, _), plan)) => plan,
-            // Whether staging pays depends on the exact sizes.
-            Some((_, plan)) => Hints { staged: None, ..plan },
-            None => Hints::default(),
-        }
+        let has_sizes = |entry: &PlanEntry| entry.sizes.iter().all(|(name, &tuned)| size(name) == Some(tuned));
+        let entries = self.plans.iter().filter(|entry| entry.op == op && entry.dtype == dtype && has_sizes(entry));
+        let distance = |entry: &&PlanEntry| entry.batch.max(1).ilog2().abs_diff(batch.max(1).ilog2());
+        entries.min_by_key(distance).map_or_else(Hints::default, |entry| entry.plan)
     }
 }
 
@@ -150,13 +140,12 @@ mod tests {
     }
 
     #[test]
-    fn the_nearest_entry_serves() {
+    fn the_entry_with_these_sizes_and_the_nearest_batch_serves() {
         let table = PlanTable::from_json(STORED).unwrap();
         let found = |n, batch| table.lookup("potrf", DType::F32, |_| Some(n), batch);
         assert_eq!(
-            [found(16, 100).lanes, found(16, 1 << 20).lanes, found(17, 100).lanes, found(11, 100).lanes],
+            [found(16, 100).lanes, found(16, 1 << 20).lanes, found(17, 100).lanes, found(15, 100).lanes],
             [Some(16), Some(8), None, None]
         );
-        assert_eq!((found(16, 1 << 20).staged, found(13, 1 << 20).staged), (Some(true), None));
     }
 }
