@@ -32,7 +32,6 @@ pub fn lab(gpu: &Gpu, text: &str, list: bool) -> Result<(), String> {
         return Ok(());
     }
     let cuda = all.iter().any(|job| job.1).then(|| Cuda::open(&gpu.info().name).ok()).flatten();
-    let lock = std::fs::File::create(std::env::temp_dir().join("glass-lab.lock")).map_err(|e| e.to_string())?;
     // Large rows that differ only in their plan share their inputs.
     let mut groups: Vec<(String, Vec<&(Job, bool, bool)>)> = Vec::new();
     for row in &all {
@@ -74,9 +73,7 @@ pub fn lab(gpu: &Gpu, text: &str, list: bool) -> Result<(), String> {
         for (job, vs, sass, prepared) in ready {
             glass::lab::USED.take();
             let timed = prepared.and_then(|(embedding, compile)| {
-                lock.lock().unwrap();
                 let timed = time(gpu, job, &embedding, cuda.as_ref().filter(|_| vs).map(|cuda| cuda as &dyn Peer));
-                lock.unlock().unwrap();
                 timed.map(|timed| (timed, embedding, compile))
             });
             let mut used = glass::lab::USED.take();

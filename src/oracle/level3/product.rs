@@ -6,9 +6,10 @@ use faer::{Accum, Mat, MatRef, linalg::matmul::matmul};
 
 /// The most multiplications that are also checked by a triple loop.
 const LONGEST_LOOP: usize = 1 << 15;
-/// The reference adds this many terms at a time, and at most this many such runs in a row.
+/// The reference adds this many terms at a time.
 const LONGEST_RUN: usize = 256;
-const FEW_RUNS: usize = 16;
+/// Results with more entries than this have no long sums, and a copy for each level of the tree would be slow.
+const LARGEST_TREE: usize = 1 << 22;
 
 /// With no cancellation, a running sum's error would grow with its length.
 pub fn shape(draw: &mut Draw) {
@@ -64,17 +65,12 @@ fn add_product(sum: &mut Mat<f64>, alpha: f64, a: MatRef<f64>, b: MatRef<f64>) {
     if a.ncols() <= LONGEST_RUN {
         return matmul(sum, Accum::Add, a, b, alpha, faer::get_global_parallelism());
     }
-    // Only the long sums need a matrix for each level of the tree.
-    if a.ncols() <= FEW_RUNS * LONGEST_RUN {
-        for start in (0..a.ncols()).step_by(LONGEST_RUN) {
-            let len = LONGEST_RUN.min(a.ncols() - start);
-            add_product(sum, alpha, a.subcols(start, len), b.subrows(start, len));
-        }
-        return;
-    }
     let ((left, right), (top, bottom)) = (a.split_at_col(a.ncols() / 2), b.split_at_row(a.ncols() / 2));
-    let mut second = Mat::zeros(sum.nrows(), sum.ncols());
     add_product(sum, alpha, left, top);
+    if sum.nrows() * sum.ncols() > LARGEST_TREE {
+        return add_product(sum, alpha, right, bottom);
+    }
+    let mut second = Mat::zeros(sum.nrows(), sum.ncols());
     add_product(&mut second, alpha, right, bottom);
     *sum += second;
 }
