@@ -23,9 +23,9 @@ pub(crate) fn shader_on_disk(path: &str) -> Option<String> {
     std::fs::read_to_string(std::path::Path::new(&std::env::var_os("GLASS_SHADERS")?).join(path)).ok()
 }
 
-/// Microseconds and calls: modules, pipelines, uploads, read-backs, whole cases.
-pub static SPENT: [[std::sync::atomic::AtomicU64; 2]; 5] =
-    [const { [const { std::sync::atomic::AtomicU64::new(0) }; 2] }; 5];
+/// Microseconds and calls: modules, pipelines, uploads, read-backs, whole cases, rendering.
+pub static SPENT: [[std::sync::atomic::AtomicU64; 2]; 6] =
+    [const { [const { std::sync::atomic::AtomicU64::new(0) }; 2] }; 6];
 
 pub struct Timer(usize, std::time::Instant);
 
@@ -33,8 +33,25 @@ pub fn timer(kind: usize) -> Timer {
     Timer(kind, std::time::Instant::now())
 }
 
+thread_local! {
+    /// Microseconds of each kind on this thread.
+    pub static MINE: RefCell<[u64; 6]> = const { RefCell::new([0; 6]) };
+}
+
+pub static VERBOSE: std::sync::atomic::AtomicBool = std::sync::atomic::AtomicBool::new(false);
+
+pub fn phase(name: &str) {
+    static START: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
+    if VERBOSE.load(std::sync::atomic::Ordering::Relaxed) {
+        let stat = std::fs::read_to_string("/proc/self/stat").unwrap_or_default();
+        let ticks = Vec::from_iter(stat.split(' ').skip(13).take(2));
+        println!("PHASE {name} {:?} user, system {ticks:?} {SPENT:?}", START.elapsed());
+    }
+}
+
 impl Drop for Timer {
     fn drop(&mut self) {
+        MINE.with_borrow_mut(|mine| mine[self.0] += self.1.elapsed().as_micros() as u64);
         SPENT[self.0][0].fetch_add(self.1.elapsed().as_micros() as u64, std::sync::atomic::Ordering::Relaxed);
         SPENT[self.0][1].fetch_add(1, std::sync::atomic::Ordering::Relaxed);
     }

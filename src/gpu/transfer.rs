@@ -13,6 +13,9 @@ const PIECE: usize = 32 << 20;
 const SHARE: usize = 4 << 20;
 const MOST_UNIFORM_BUFFERS: usize = 1024;
 
+/// A buffer, an offset into it, and the host's room for the bytes from there on.
+type Part<'a> = (&'a wgpu::Buffer, usize, &'a mut [u8]);
+
 impl Gpu {
     /// A new row-major tensor of zeros.
     pub fn zeros<T: Element>(&self, shape: &[usize]) -> Result<Tensor<T>> {
@@ -41,7 +44,7 @@ impl Gpu {
         let (view, span) = (&tensor.view, tensor.view.span());
         self.check_buffer_size(view.count().saturating_mul(size_of::<T>()))?;
         let mut values = bytemuck::zeroed_vec::<T>(span.len());
-        self.read_bytes(tensor.buffer(), span.start * size_of::<T>(), bytemuck::cast_slice_mut(&mut values))?;
+        self.read_bytes([(tensor.buffer(), span.start * size_of::<T>(), bytemuck::cast_slice_mut(&mut values))])?;
         Ok(if view.is_packed() { values } else { view.positions().map(|at| values[at - span.start]).collect() })
     }
 
@@ -92,19 +95,38 @@ impl Gpu {
         Ok(())
     }
 
-    pub(crate) fn read_bytes(&self, buffer: &wgpu::Buffer, start: usize, bytes: &mut [u8]) -> Result<()> {
+    /// Fills each slice from its buffer and offset. Small ones share a trip to the device.
+    pub(crate) fn read_bytes<'a>(&self, parts: impl IntoIterator<Item = Part<'a>>) -> Result<()> {
         let _timer = crate::lab::timer(3);
-        let staging = self.buffer(bytes.len().min(PIECE), BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
-        for (index, piece) in bytes.chunks_mut(PIECE).enumerate() {
-            let (from, size) = ((start + index * PIECE) as u64, piece.len() as u64);
-            self.encode(|encoder| encoder.copy_buffer_to_buffer(buffer, from, &staging, 0, size))?;
-            let (sender, mapped) = mpsc::channel();
-            self.guarded(|_| staging.map_async(wgpu::MapMode::Read, ..size, move |result| drop(sender.send(result))))?;
-            self.wait()?;
-            mapped.recv().map_err(Error::device)?.map_err(Error::device)?;
-            piece.copy_from_slice(&staging.get_mapped_range(..size).map_err(Error::device)?);
-            staging.unmap();
+        let mut pieces: Vec<Part> = Vec::new();
+        for (buffer, start, bytes) in parts {
+            pieces.extend(bytes.chunks_mut(PIECE).zip((start..).step_by(PIECE)).map(|(piece, at)| (buffer, at, piece)));
         }
+        let total: usize = pieces.iter().map(|piece| piece.2.len()).sum();
+        let staging = self.buffer(total.min(PIECE), BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
+        pieces.chunk_by_mut(|_, _| total <= PIECE).try_for_each(|trip| self.read_through(&staging, trip))
+    }
+
+    fn read_through(&self, staging: &wgpu::Buffer, pieces: &mut [Part]) -> Result<()> {
+        let mut size = 0;
+        self.encode(|encoder| {
+            for (buffer, start, bytes) in &*pieces {
+                encoder.copy_buffer_to_buffer(buffer, *start as u64, staging, size, bytes.len() as u64);
+                size += bytes.len() as u64;
+            }
+        })?;
+        let (sender, mapped) = mpsc::channel();
+        self.guarded(|_| staging.map_async(wgpu::MapMode::Read, ..size, move |result| drop(sender.send(result))))?;
+        self.wait()?;
+        mapped.recv().map_err(Error::device)?.map_err(Error::device)?;
+        let view = staging.get_mapped_range(..size).map_err(Error::device)?;
+        let mut at = 0;
+        for (_, _, bytes) in pieces {
+            bytes.copy_from_slice(&view[at..at + bytes.len()]);
+            at += bytes.len();
+        }
+        drop(view);
+        staging.unmap();
         Ok(())
     }
 }

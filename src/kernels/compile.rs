@@ -29,6 +29,7 @@ pub fn templates(edit: impl Fn(&str, &str) -> String + Send + Sync + 'static) ->
 
 /// The WGSL of one specialisation of `shader`.
 pub fn render(templates: &Environment, shader: &str, variables: Value) -> Result<String> {
+    let _timer = crate::lab::timer(5);
     let source = templates.get_template(shader).and_then(|template| template.render(variables));
     source.map_err(|error| Error::device(format_args!("{error:#}")))
 }
@@ -84,8 +85,8 @@ impl Specialisation<'_> {
         crate::lab::dump(format!("{id}.wgsl"), || source.clone().into_bytes());
         let file = CacheFile::open(gpu, &format!("{source}{}", self.unchecked));
         let checks = wgpu::ShaderRuntimeChecks {
-            bounds_checks: self.unchecked < 2,
-            ..wgpu::ShaderRuntimeChecks::all(self.unchecked == 0)
+            bounds_checks: self.unchecked < 2 || gpu.renderer.is_some(),
+            ..wgpu::ShaderRuntimeChecks::all(self.unchecked == 0 || gpu.renderer.is_some())
         };
         let timer = crate::lab::timer(0);
         let mut module = None;

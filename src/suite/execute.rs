@@ -15,8 +15,7 @@ pub fn execute(context: &Context, embedding: &Embedding) -> Result<Vec<Problem>,
 }
 
 pub fn read_back(gpu: &Gpu, embedding: &Embedding, device: &DeviceCall) -> Result<Vec<Problem>, Miss> {
-    let after = (0..embedding.host.buffers.len()).map(|index| device.read(gpu, index)).collect::<Result<_, _>>()?;
-    Ok(embedding.extract(after)?)
+    Ok(embedding.extract(device.read_all(gpu)?)?)
 }
 
 pub fn outputs(context: &Context, trial: &Trial) -> Result<Vec<Problem>, Miss> {

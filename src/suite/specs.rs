@@ -68,9 +68,10 @@ fn judge_refusal(error: Error, expected: &Expected) -> Verdict {
 
 /// Waits for the device, and names the first array of the caller's that is not as it was.
 fn changed_buffer(gpu: &Gpu, host: &HostCall, device: &DeviceCall) -> glass::Result<Option<&'static str>> {
+    let after = device.read_all(gpu)?;
     for (param, array) in host.call.arrays() {
         if let HostBuffer::Values(before) = &host.buffers[array.storage]
-            && device.read(gpu, array.storage)?.bytes() != before.bytes()
+            && after[array.storage].bytes() != before.bytes()
         {
             return Ok(Some(param.name));
         }

@@ -74,6 +74,9 @@ pub struct Command {
     /// Write the WGSL that the selected tests would compile into this folder, and run none
     #[arg(long, value_name = "DIR", group = "mode")]
     shaders: Option<PathBuf>,
+    /// Time a sample of the cases for so many seconds first
+    #[arg(long, hide = true)]
+    lab: Option<u64>,
 }
 
 impl Command {
@@ -98,6 +101,9 @@ impl Command {
         let devices = Devices::open(adapter?, self.webgpu)?;
         let Self { seed, timeout, json, .. } = self;
         let session = Session { devices, seed, timeout, options: self.replay_options(choice), json };
+        if let Some(seconds) = self.lab {
+            session.watched(&|| (), |runner| runner.lab(&cases, seconds));
+        }
         if self.coverage {
             return preview::coverage(&session, &cases, self.badge.as_deref());
         }

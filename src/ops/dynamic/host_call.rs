@@ -188,8 +188,15 @@ impl DeviceCall {
     /// Waits for submitted work, and returns the whole of one buffer.
     pub fn read(&self, gpu: &Gpu, index: usize) -> Result<Values> {
         let mut values = Values::zeros(self.buffers[index].dtype(), self.buffers[index].count());
-        gpu.read_bytes(self.buffer(index), 0, values.bytes_mut())?;
+        gpu.read_bytes([(self.buffer(index), 0, values.bytes_mut())])?;
         Ok(values)
+    }
+
+    /// Waits for submitted work, and returns the whole of every buffer.
+    pub fn read_all(&self, gpu: &Gpu) -> Result<Vec<Values>> {
+        let mut all = Vec::from_iter(self.buffers.iter().map(|buffer| Values::zeros(buffer.dtype(), buffer.count())));
+        gpu.read_bytes(all.iter_mut().enumerate().map(|(index, values)| (self.buffer(index), 0, values.bytes_mut())))?;
+        Ok(all)
     }
 
     /// The device's copy of one of the host call's buffers.

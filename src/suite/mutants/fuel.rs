@@ -7,8 +7,8 @@
 use super::sites::{is_word, without_comments};
 
 const COUNTER: &str = "var<private> fuel_burnt_#: u32;\n";
-/// Every kernel stays under this many iterations per invocation, as Mesa demands.
-const EXIT: &str = " if fuel_burnt_# == 65535u { break; } fuel_burnt_#++;";
+/// Few cases need more turns of one loop, and so many of the longest loop take about a second.
+const EXIT: &str = " if fuel_burnt_# == 8191u { break; } fuel_burnt_#++;";
 
 pub fn bounded(wgsl: &str) -> String {
     let (mut result, mut counters) = (String::new(), String::new());

@@ -13,9 +13,9 @@ use equivalent::Equivalent;
 use glass::shaders::{render, templates};
 use hunt::Hunt;
 use minijinja::Value;
-use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use rayon::prelude::*;
 use serde::Serialize;
+use sha2::{Digest, Sha256};
 use sites::{Change, Site};
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -117,8 +117,10 @@ impl<'a> Mutator<'a> {
     pub fn new(runner: Runner<'a>, cases: &'a [Case], wanted: &'a Wanted) -> glass::Result<Self> {
         let most_elements = if let Wanted::Drawn(_) = wanted { MOST_ELEMENTS } else { usize::MAX };
         let (sites, survey): (Arc<[Site]>, _) = (all_sites().into(), Survey::of(cases, runner.devices, most_elements));
+        glass::lab::phase(&format!("surveyed {} cases, {} kernels", survey.cases.len(), survey.kernels.len()));
         let tracer = reach::Tracer::new(sites.clone());
         let traces = survey.kernels.par_iter().map(|kernel| tracer.trace(kernel)).collect::<Result<_, _>>()?;
+        glass::lab::phase("traced");
         let unmutated = changed(runner.devices, None, |_| true);
         Ok(Self { runner, wanted, sites, survey, traces, unmutated, equivalents: Equivalent::all() })
     }
@@ -151,6 +153,7 @@ impl<'a> Mutator<'a> {
             std::iter::from_fn(|| locked(&queue).next()).any(|&index| pursue(Hunt::new(self, index), 0));
         });
         for round in 1..budgets.len() {
+            glass::lab::phase("round");
             let hunts = std::mem::take(&mut *locked(&undecided));
             let (count, hunts) = (hunts.len(), Mutex::new(hunts));
             on_all_cores(count, |_| {
@@ -184,7 +187,14 @@ impl<'a> Mutator<'a> {
         let sees_races = self.runner.devices.usual.info().device_type != glass::wgpu::DeviceType::Cpu;
         let is_barrier = |index: usize| self.sites[index].change == Change::Barrier;
         let mut order = Vec::from_iter(self.reached().into_iter().filter(|&index| sees_races || !is_barrier(index)));
-        order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(self.runner.seed));
+        // A site's lot follows from its own line, so that edits elsewhere leave the draw much as it was.
+        let mut twins = HashMap::new();
+        let lots = Vec::from_iter(self.sites.iter().map(|site| {
+            let text = format!("{} {} {:?}", self.runner.seed, site.file, site.lines());
+            let twin = *twins.entry(text.clone()).and_modify(|count| *count += 1).or_insert(0);
+            <[u8; 32]>::from(Sha256::digest(format!("{text} {twin}")))
+        }));
+        order.sort_by_key(|&index| lots[index]);
         // Barriers are so few that a draw would miss most, so they take turns beside their file.
         in_turns(order, |&index| ((self.sites[index].file, is_barrier(index)), 1))
     }
