@@ -4,7 +4,7 @@ use super::evidence::describe;
 use super::exit::{Exit, Failure, Outcome};
 use super::terminal::{progress, table, tell};
 use crate::bench::{self, Job};
-use crate::receipt::files;
+use crate::files;
 use glass::{Gpu, PlanEntry, PlanTable, wgpu};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

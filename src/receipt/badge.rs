@@ -2,9 +2,9 @@
 
 use super::{
     fault::{AtPath, Result},
-    files,
     verify::Report,
 };
+use crate::files;
 use quick_xml::escape::escape;
 use std::{collections::BTreeSet, path::Path};
 

@@ -2,9 +2,9 @@
 
 use super::{
     fault::Detail,
-    files::MIB,
     tree::{Entry, Files, Mode, ObjectId, blob_id},
 };
+use crate::files::MIB;
 use std::{collections::HashMap, fs, path::Path};
 
 /// Larger files are just called changed.

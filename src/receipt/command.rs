@@ -3,11 +3,12 @@
 use super::{
     evidence::Results,
     fault::{AtPath, Kind, Result},
-    files::{MIB, Stamp, read_text},
     junit,
     key::Key,
     shard::Shard,
+    stamp::Stamp,
 };
+use crate::files::{MIB, read_text};
 use std::{
     env,
     path::{Path, PathBuf},

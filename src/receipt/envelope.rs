@@ -3,10 +3,10 @@
 use super::{
     SIGNERS_PATH,
     fault::{Fault, Kind, Result},
-    files::{MIB, read_text},
     key::Key,
     signers::Signer,
 };
+use crate::files::{MIB, read_text};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ed25519_dalek::Signature;
 use serde::{Deserialize, Serialize};

@@ -81,3 +81,11 @@ impl<T, E: Display> AtPath<T> for std::result::Result<T, E> {
         self.map_err(|error| Kind::BadInput.at(path, error))
     }
 }
+
+/// Checks a set of files before any is created, so that a refusal leaves none behind.
+pub fn refuse_existing(paths: &[&Path]) -> Result<()> {
+    match paths.iter().find(|path| path.symlink_metadata().is_ok()) {
+        Some(path) => Err(Kind::BadInput.at(path, "already exists, and is never overwritten")),
+        None => Ok(()),
+    }
+}

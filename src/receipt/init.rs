@@ -3,11 +3,11 @@
 use super::{
     POLICY_PATH, SIGNERS_PATH,
     command::without_user_paths,
-    fault::{AtPath, Kind, Result},
-    files::{self, Access},
+    fault::{AtPath, Kind, Result, refuse_existing},
     git, key,
     scope::compile,
 };
+use crate::files::{self, Access};
 use std::path::Path;
 
 const DOCUMENTATION: [&str; 6] = ["docs", "doc", "**/*.md", "**/*.rst", "LICENSE*", ".github"];
@@ -32,7 +32,7 @@ pub fn signer_line(root: &Path, key_path: &Path, name: Option<&str>) -> Result<S
 
 pub fn init(root: &Path, signer_line: &str, command: &[String]) -> Result<()> {
     let (policy_path, signers_path) = (root.join(POLICY_PATH), root.join(SIGNERS_PATH));
-    files::refuse_existing(&[&policy_path, &signers_path])?;
+    refuse_existing(&[&policy_path, &signers_path])?;
     let command: Vec<_> = command.iter().map(|word| without_user_paths(word, root)).collect();
     files::create(&policy_path, &policy_text(&excludes(root)?, &command), Access::Shared).at(POLICY_PATH)?;
     let signers = format!("# Who may sign receipts, in OpenSSH's allowed signers format.\n{signer_line}\n");

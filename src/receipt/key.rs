@@ -1,9 +1,7 @@
 //! OpenSSH Ed25519 private keys.
 
-use super::{
-    fault::{AtPath, Kind, Result},
-    files::{self, Access, MIB},
-};
+use super::fault::{AtPath, Kind, Result, refuse_existing};
+use crate::files::{self, Access, MIB};
 use ed25519_dalek::{Signature, Signer, SigningKey};
 use ssh_key::{HashAlg, LineEnding, PrivateKey, PublicKey, getrandom, private::Ed25519Keypair};
 use std::{
@@ -80,7 +78,7 @@ pub fn generate_key(path: &Path) -> Result<()> {
     let mut public_path = path.as_os_str().to_owned();
     public_path.push(".pub");
     let public_path = Path::new(&public_path);
-    files::refuse_existing(&[path, public_path])?;
+    refuse_existing(&[path, public_path])?;
     let mut seed = [0; 32];
     getrandom::fill(&mut seed).at(path)?;
     let key = PrivateKey::new(Ed25519Keypair::from_seed(&seed).into(), "glass-receipt").at(path)?;

@@ -3,10 +3,11 @@
 use super::{
     POLICY_PATH,
     fault::{AtPath, Kind, Result},
-    files::{MIB, Stamp, read_text},
     scope::Scope,
+    stamp::Stamp,
     tree::{Entry, Files, Mode, blob_id, streamed_blob_id, tree_id},
 };
+use crate::files::{MIB, read_text};
 use rayon::prelude::*;
 use std::{
     collections::HashMap,

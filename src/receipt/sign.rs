@@ -8,7 +8,6 @@ use super::{
     envelope::{self, SIZE_LIMIT},
     evidence::{Counts, Results, SuiteEvidence},
     fault::{AtPath, Detail, Fault, Kind, Result},
-    files::{self, MIB},
     git,
     key::Key,
     scan::{Snapshot, scan},
@@ -18,6 +17,7 @@ use super::{
     tree::{Mode, blob_id},
     trust::Trust,
 };
+use crate::files::{self, MIB};
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 use std::{

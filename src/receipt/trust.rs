@@ -3,11 +3,11 @@
 use super::{
     POLICY_PATH, SIGNERS_PATH,
     fault::{AtPath, Detail, Fault, Kind, Result},
-    files::{MIB, decode, read_text},
     git,
     policy::Policy,
     signers::{self, Signer},
 };
+use crate::files::{MIB, decode_utf8, read_text};
 use std::{collections::BTreeSet, path::Path};
 
 pub struct Trust {
@@ -31,7 +31,7 @@ impl Trust {
         let absent = format!(
             "the trust ref {reference} has no {POLICY_PATH}; merge the policy and {SIGNERS_PATH} there first, after a review and a verify without --trust-ref"
         );
-        Self::load(&absent, |path| git::file_at(root, &commit, path).map(decode).transpose().at(path))
+        Self::load(&absent, |path| git::file_at(root, &commit, path).map(decode_utf8).transpose().at(path))
     }
 
     /// With no signers file, nobody is trusted.

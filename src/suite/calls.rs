@@ -34,7 +34,7 @@ pub fn built_in() -> Result<Vec<Case>, String> {
 /// The cases in JSON Lines `text`, from the file `name`.
 pub fn from_file(name: &str, text: &str) -> Result<Vec<Case>, String> {
     let stem = std::path::Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
-    let lines = text.trim_start_matches('\u{feff}').lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+    let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
     let case = |(line, number): (&str, usize)| {
         let at_line = |error: serde_json::Error| format!("{name}, line {number}: {error}");
         let call: Value = serde_json::from_str(line).map_err(at_line)?;

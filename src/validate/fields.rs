@@ -11,7 +11,7 @@ pub(super) struct Fields {
 
 impl Fields {
     pub fn parse(text: &str) -> Result<Self, String> {
-        let left = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())?;
+        let left = serde_json::from_str(text).map_err(|error| error.to_string())?;
         Ok(Self { path: String::new(), left })
     }
 

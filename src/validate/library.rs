@@ -3,6 +3,7 @@
 use super::argument::{Argument, arguments};
 use super::fields::Fields;
 use super::spec::{Difference, Differences, Spec};
+use crate::files::decode_utf8;
 use glass::registry::{self, Family, Op};
 use include_dir::{Dir, include_dir};
 use std::collections::BTreeMap;
@@ -48,7 +49,9 @@ impl Library {
         let mut found = false;
         for name in [""].into_iter().chain(inner) {
             for path in json_files(&folder.join(name))? {
-                let text = std::fs::read_to_string(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+                let text = std::fs::read(&path)
+                    .and_then(decode_utf8)
+                    .map_err(|error| format!("{}: {error}", path.display()))?;
                 library.add(name, &path, &text)?;
                 library.laid_over.extend((name != "routines").then_some(path));
                 found = true;

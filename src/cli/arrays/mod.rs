@@ -13,11 +13,11 @@ pub use decimal::Decimal;
 pub use save::Destination;
 
 use super::{exit::Failure, terminal::tell};
+use crate::files::{MIB, decode};
 use glass::dynamic::{Array, Given};
 use serde_json::Value;
 use std::{fs::File, io, io::Read, path::Path};
 
-const MIB: u64 = 1 << 20;
 /// Parsed JSON takes many times the room of its text.
 pub const MOST_JSON_BYTES: u64 = 128 * MIB;
 const MOST_CSV_BYTES: u64 = 1024 * MIB;
@@ -132,11 +132,6 @@ fn read_bytes(file: File, size: Option<u64>, limit: u64) -> Result<Vec<u8>, Stri
         return Ok(bytes);
     }
     Err(format!("is larger than the limit of {} MiB for its format. Save it as .npy", limit / MIB))
-}
-
-/// UTF-8, or the encoding that a byte order mark names.
-pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
 }
 
 pub fn parse_json(text: &str) -> Result<Value, String> {

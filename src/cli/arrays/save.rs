@@ -2,10 +2,10 @@
 
 use super::{Format, csv, npy, npz};
 use crate::cli::exit::Failure;
+use crate::files::{Access, staged};
 use glass::dynamic::Reply;
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::{Path, PathBuf};
-use tempfile::NamedTempFile;
 
 pub struct Destination {
     path: PathBuf,
@@ -23,7 +23,7 @@ impl Destination {
             format: Format::of(path).ok_or_else(unknown)?,
             delimiter: if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("tsv")) { "\t" } else { "," },
         };
-        destination.stage().map_err(|error| destination.unwritable(error))?;
+        destination.check().map_err(|error| destination.unwritable(error))?;
         Ok(destination)
     }
 
@@ -41,35 +41,24 @@ impl Destination {
         Failure::bad_input(format!("{} cannot be written: {}", self.path.display(), error.kind()))
     }
 
-    fn stage(&self) -> io::Result<NamedTempFile> {
-        let existing = self.path.metadata().ok();
-        match &existing {
-            Some(existing) if existing.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
-            Some(existing) if !existing.is_file() => return Err(io::ErrorKind::Unsupported.into()),
-            Some(existing) if existing.permissions().readonly() => return Err(io::ErrorKind::PermissionDenied.into()),
-            _ => {}
+    fn check(&self) -> io::Result<()> {
+        match self.path.metadata() {
+            Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            Ok(existing) if !existing.is_file() => Err(io::ErrorKind::Unsupported.into()),
+            Ok(existing) if existing.permissions().readonly() => Err(io::ErrorKind::PermissionDenied.into()),
+            _ => staged(&self.path, Access::Shared, |_| Ok(())).map(drop),
         }
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let staged = builder.prefix(".glass").tempfile_in(std::path::absolute(&self.path)?.with_file_name(""))?;
-        existing.map_or(Ok(()), |existing| staged.as_file().set_permissions(existing.permissions()))?;
-        Ok(staged)
     }
 
     fn write(&self, reply: &Reply) -> io::Result<()> {
-        let staged = self.stage()?;
-        let mut writer = BufWriter::new(staged.as_file());
         let main = &reply.outputs[0].1;
-        match self.format {
-            Format::Npy => npy::write(&mut writer, main)?,
-            Format::Npz => npz::write(&mut writer, &reply.outputs)?,
-            Format::Csv => csv::write(&mut writer, main, self.delimiter)?,
-            Format::Json => super::write_json_line(&mut writer, reply)?,
-        }
-        writer.flush()?;
-        drop(writer);
-        staged.persist(&self.path)?;
+        let file = staged(&self.path, Access::Shared, |writer| match self.format {
+            Format::Npy => npy::write(writer, main),
+            Format::Npz => npz::write(writer, &reply.outputs),
+            Format::Csv => csv::write(writer, main, self.delimiter),
+            Format::Json => super::write_json_line(writer, reply),
+        })?;
+        file.persist(&self.path)?;
         Ok(())
     }
 }

@@ -1,9 +1,10 @@
 //! `glass run --calls`: one reply for each line of JSON.
 
 use super::{device::Device, show::failed_problems};
-use crate::cli::arrays::{MOST_JSON_BYTES, decode, parse_json, write_json_line};
+use crate::cli::arrays::{MOST_JSON_BYTES, parse_json, write_json_line};
 use crate::cli::exit::{Exit, Failure, Outcome};
 use crate::cli::terminal::{progress, tell};
+use crate::files::decode;
 use glass::dynamic::{Reply, Request};
 use indicatif::ProgressBar;
 use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read};

@@ -9,6 +9,7 @@ pub use session::Session;
 use super::evidence::describe;
 use super::exit::{Exit, Failure, Outcome};
 use super::terminal::{printable, table, tell};
+use crate::files::decode_utf8;
 use crate::receipt::Shard;
 use crate::suite::{self, Case, Devices, Profile, Selection, Summary, Wanted};
 use crate::validate::Library;
@@ -150,7 +151,7 @@ impl Command {
             return suite::built_in(&library);
         };
         let name = path.display().to_string();
-        suite::from_file(&name, &fs::read_to_string(path).map_err(|error| format!("{name}: {error}"))?)
+        suite::from_file(&name, &fs::read(path).and_then(decode_utf8).map_err(|error| format!("{name}: {error}"))?)
     }
 }
 

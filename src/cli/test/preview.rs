@@ -3,6 +3,7 @@
 use super::Session;
 use crate::cli::exit::{Exit, Failure, Outcome};
 use crate::cli::terminal::{table, tell};
+use crate::files;
 use crate::suite::{Case, Coverage, Survey};
 use glass::shaders::{render, templates};
 use rayon::prelude::*;
@@ -15,7 +16,7 @@ pub(super) fn at(path: &Path) -> impl Fn(std::io::Error) -> Failure {
 
 pub fn coverage(session: &Session, cases: &[Case], badge: Option<&Path>) -> Outcome {
     let coverage = Coverage::of(&Vec::from_iter(cases), &session.devices);
-    badge.map(|path| fs::write(path, coverage.badge()).map_err(at(path))).transpose()?;
+    badge.map(|path| files::replace(path, &coverage.badge()).map_err(at(path))).transpose()?;
     let (counts, untested) = (coverage.counts(), Vec::from_iter(coverage.untested().map(ToString::to_string)));
     let rows = counts.iter().map(|(kind, (tested, all))| vec![kind.to_string(), tested.to_string(), all.to_string()]);
     let gaps: String = untested.iter().map(|item| format!("UNTESTED {item}\n")).collect();
