@@ -23,14 +23,25 @@ pub(crate) fn shader_on_disk(path: &str) -> Option<String> {
     std::fs::read_to_string(std::path::Path::new(&std::env::var_os("GLASS_SHADERS")?).join(path)).ok()
 }
 
-/// Microseconds and calls: modules, pipelines, uploads, read-backs, whole cases, rendering.
-pub static SPENT: [[std::sync::atomic::AtomicU64; 2]; 6] =
-    [const { [const { std::sync::atomic::AtomicU64::new(0) }; 2] }; 6];
+/// Microseconds, calls and microseconds of CPU: modules, pipelines, uploads, read-backs, whole cases, rendering.
+pub static SPENT: [[std::sync::atomic::AtomicU64; 3]; 6] =
+    [const { [const { std::sync::atomic::AtomicU64::new(0) }; 3] }; 6];
 
-pub struct Timer(usize, std::time::Instant);
+pub struct Timer(usize, std::time::Instant, u64);
+
+fn cpu() -> u64 {
+    unsafe extern "C" {
+        safe fn clock_gettime(clock: i32, time: &mut [u64; 2]) -> i32;
+    }
+    let mut time = [0; 2];
+    if VERBOSE.load(std::sync::atomic::Ordering::Relaxed) {
+        clock_gettime(3, &mut time);
+    }
+    time[0] * 1_000_000 + time[1] / 1000
+}
 
 pub fn timer(kind: usize) -> Timer {
-    Timer(kind, std::time::Instant::now())
+    Timer(kind, std::time::Instant::now(), cpu())
 }
 
 thread_local! {
@@ -53,6 +64,7 @@ impl Drop for Timer {
     fn drop(&mut self) {
         MINE.with_borrow_mut(|mine| mine[self.0] += self.1.elapsed().as_micros() as u64);
         SPENT[self.0][0].fetch_add(self.1.elapsed().as_micros() as u64, std::sync::atomic::Ordering::Relaxed);
+        SPENT[self.0][2].fetch_add(cpu() - self.2, std::sync::atomic::Ordering::Relaxed);
         SPENT[self.0][1].fetch_add(1, std::sync::atomic::Ordering::Relaxed);
     }
 }

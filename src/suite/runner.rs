@@ -45,28 +45,15 @@ impl Runner<'_> {
         glass::lab::VERBOSE.store(true, Ordering::Relaxed);
         let mut order = Vec::from_iter(cases);
         order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(self.seed));
-        for (half, order) in order.chunks(order.len().div_ceil(2)).enumerate() {
-            glass::lab::phase("sample");
-            #[cfg(all(target_os = "linux", target_env = "gnu"))]
-            if half == 1 {
-                unsafe extern "C" {
-                    safe fn mallopt(key: i32, value: i32) -> i32;
-                }
-                let _ = [mallopt(-1, 1 << 30), mallopt(-2, 64 << 20), mallopt(-3, 32 << 20)];
+        glass::lab::phase("sample");
+        let start = Instant::now();
+        on_all_cores(order.len(), |at| {
+            if start.elapsed().as_secs() < seconds {
+                let verdict = self.verdict(order[at], &order[at].id);
+                let used = glass::lab::USED.take().into_iter().collect::<std::collections::BTreeSet<_>>();
+                println!("CASE {} {:?} {used:?} {verdict:?}", order[at].id.replace(' ', "_"), glass::lab::MINE.take());
             }
-            let start = Instant::now();
-            on_all_cores(order.len(), |at| {
-                if start.elapsed().as_millis() < u128::from(seconds) * 500 {
-                    let verdict = self.verdict(order[at], &order[at].id);
-                    let used = glass::lab::USED.take().into_iter().collect::<std::collections::BTreeSet<_>>();
-                    println!(
-                        "CASE {} {:?} {used:?} {verdict:?}",
-                        order[at].id.replace(' ', "_"),
-                        glass::lab::MINE.take()
-                    );
-                }
-            });
-        }
+        });
         glass::lab::phase("sampled");
     }
 

@@ -13,6 +13,11 @@ pub fn staggered(wgsl: &str, adapter: &AdapterInfo) -> Option<String> {
         return None;
     }
     let mut wgsl = BARRIERS.iter().fold(wgsl.to_string(), |wgsl, call| wgsl.replace(call, &format!("{call} stall();")));
+    let stalled = |line: &str| {
+        let has_barriers = line.contains("= workgroupUniformLoad(") && line.ends_with(';');
+        [line, if has_barriers { " stall();\n" } else { "\n" }].concat()
+    };
+    wgsl = wgsl.lines().map(stalled).collect();
     let after = |from: usize, text: &str| from + wgsl[from..].find(text).expect("all kernels start alike") + text.len();
     let start = after(after(after(0, "@compute"), FIRST_STATEMENT), ";");
     wgsl.insert_str(start, " stall_seed = workgroup.x; stall();");

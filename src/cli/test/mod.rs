@@ -75,13 +75,26 @@ pub struct Command {
     /// Write the WGSL that the selected tests would compile into this folder, and run none
     #[arg(long, value_name = "DIR", group = "mode")]
     shaders: Option<PathBuf>,
-    /// Time a sample of the cases for so many seconds first
+    /// First time a sample of the cases in another process: SECONDS,VARIABLE=VALUE,…
     #[arg(long, hide = true)]
-    lab: Option<u64>,
+    lab: Vec<String>,
+    #[arg(long, hide = true)]
+    lab_sample: Option<u64>,
 }
 
 impl Command {
     pub fn run(self, choice: Option<&str>) -> Outcome {
+        for variant in &self.lab {
+            println!("VARIANT {variant}");
+            glass::lab::VERBOSE.store(true, std::sync::atomic::Ordering::Relaxed);
+            let (mut words, cache) = (variant.split(','), tempfile::tempdir()?);
+            std::process::Command::new(std::env::current_exe()?)
+                .args(["test", "--lab-sample", words.next().unwrap_or_default()])
+                .env("__GL_SHADER_DISK_CACHE_PATH", cache.path())
+                .envs(words.filter_map(|word| word.split_once('=')))
+                .status()?;
+        }
+        glass::lab::phase("start");
         let cases = self.cases().map_err(Failure::bad_input)?;
         let adapter = find_adapter(choice, !self.gpu);
         let software = adapter.as_ref().is_ok_and(|adapter| describe(adapter).is_software());
@@ -102,8 +115,12 @@ impl Command {
         let devices = Devices::open(adapter?, self.webgpu)?;
         let Self { seed, timeout, json, .. } = self;
         let session = Session { devices, seed, timeout, options: self.replay_options(choice), json };
-        if let Some(seconds) = self.lab {
+        if let Some(seconds) = self.lab_sample {
             session.watched(&|| (), |runner| runner.lab(&cases, seconds));
+            unsafe extern "C" {
+                safe fn _exit(code: std::ffi::c_int) -> !;
+            }
+            _exit(0);
         }
         if self.coverage {
             return preview::coverage(&session, &cases, self.badge.as_deref());
