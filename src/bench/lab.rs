@@ -5,6 +5,8 @@ use super::{Cuda, Job, Peer, jobs};
 use crate::oracle::Setup;
 use glass::Gpu;
 
+pub static WAITED: std::sync::Mutex<f64> = std::sync::Mutex::new(0.0);
+
 /// Each line is `OP,… DTYPE,… GRID [cuda] [sass]`. A grid with no batch is laid over the op's benchmarks.
 pub fn lab(gpu: &Gpu, text: &str, list: bool) -> Result<(), String> {
     let mut all = Vec::new();
@@ -72,10 +74,12 @@ pub fn lab(gpu: &Gpu, text: &str, list: bool) -> Result<(), String> {
         drop(send);
         for (job, vs, sass, prepared) in ready {
             glass::lab::USED.take();
+            let start = std::time::Instant::now();
             let timed = prepared.and_then(|(embedding, compile)| {
                 let timed = time(gpu, job, &embedding, cuda.as_ref().filter(|_| vs).map(|cuda| cuda as &dyn Peer));
                 timed.map(|timed| (timed, embedding, compile))
             });
+            let wall = start.elapsed().as_secs_f64() - std::mem::take(&mut *WAITED.lock().unwrap());
             let mut used = glass::lab::USED.take();
             used.retain(|id| !id.starts_with("copy-") && !id.starts_with("map-"));
             used.sort();
@@ -90,7 +94,7 @@ pub fn lab(gpu: &Gpu, text: &str, list: bool) -> Result<(), String> {
             let peer = row.peer_us.map(|us| format!(" peer={us:.1}us x{:.2}", us / row.us)).unwrap_or_default();
             let (us, gbps, gflops, spread) = (row.us, row.gbps, row.gflops, row.spread * 100.0);
             println!(
-                "{} {us:.1}us ±{spread:.0}% {gbps:.0}GB/s {gflops:.0}GF{peer} compile={compile:.2}s {}[{}]",
+                "{} {us:.1}us ±{spread:.0}% {gbps:.0}GB/s {gflops:.0}GF{peer} compile={compile:.2}s wall={wall:.2}s {}[{}]",
                 job.id(),
                 if sass { "sass" } else { "" },
                 used.join(" ")

@@ -39,7 +39,9 @@ pub fn measure<E>(mut sample: impl FnMut(usize) -> Result<Vec<f64>, E>) -> Resul
     sample(1)?;
     let lab = std::env::var_os("GLASS_DUMP").is_some();
     let lock = lab.then(|| std::fs::File::create("/tmp/glass-lab.lock").unwrap());
+    let waiting = Instant::now();
     lock.iter().for_each(|lock| lock.lock().unwrap());
+    *super::lab::WAITED.lock().unwrap() += waiting.elapsed().as_secs_f64();
     let is_warm = last_work.is_some_and(|last| lab || last.elapsed() < COOLS_AFTER);
     let (start, mut count) = (Instant::now(), 1);
     loop {
