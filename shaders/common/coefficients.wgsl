@@ -78,20 +78,12 @@ fn log1p_tail(z: real) -> real {
     sum = fma(sum, z, -4.9999964e-01);
     return sum;
 }
-// The binary places of 2/π, 32 at a time.
-fn two_over_pi_word(index: i32) -> u32 {
-    switch index {
-        case 0: { return 0xa2f9836eu; }
-        case 1: { return 0x4e441529u; }
-        case 2: { return 0xfc2757d1u; }
-        case 3: { return 0xf534ddc0u; }
-        case 4: { return 0xdb629599u; }
-        case 5: { return 0x3c439041u; }
-        case 6: { return 0xfe5163abu; }
-        case 7: { return 0xdebbc561u; }
-        default: { return 0u; }
-    }
-}
+// From here on, an angle needs the long reduction.
+const FAR_ANGLE: real = 128.0;
+// The binary places of the turns that one unit in the last place of FAR_ANGLE makes.
+const FAR_TURN_PLACES = array(
+    0x000028beu, 0x60db9391u, 0x054a7f09u, 0xd5f47d4du, 0x377036d8u, 0xa5664f10u, 0xe4107f94u,
+);
 {% endif %}
 {% if real == "f64" %}
 const EXP_LOWEST: real = -7.083964185322641e+02;
@@ -222,48 +214,14 @@ fn log1p_tail(z: real) -> real {
     sum = fma(sum, z, -4.9999999999999983e-01);
     return sum;
 }
-// The binary places of 2/π, 32 at a time.
-fn two_over_pi_word(index: i32) -> u32 {
-    switch index {
-        case 0: { return 0xa2f9836eu; }
-        case 1: { return 0x4e441529u; }
-        case 2: { return 0xfc2757d1u; }
-        case 3: { return 0xf534ddc0u; }
-        case 4: { return 0xdb629599u; }
-        case 5: { return 0x3c439041u; }
-        case 6: { return 0xfe5163abu; }
-        case 7: { return 0xdebbc561u; }
-        case 8: { return 0xb7246e3au; }
-        case 9: { return 0x424dd2e0u; }
-        case 10: { return 0x06492eeau; }
-        case 11: { return 0x09d1921cu; }
-        case 12: { return 0xfe1deb1cu; }
-        case 13: { return 0xb129a73eu; }
-        case 14: { return 0xe88235f5u; }
-        case 15: { return 0x2ebb4484u; }
-        case 16: { return 0xe99c7026u; }
-        case 17: { return 0xb45f7e41u; }
-        case 18: { return 0x3991d639u; }
-        case 19: { return 0x835339f4u; }
-        case 20: { return 0x9c845f8bu; }
-        case 21: { return 0xbdf9283bu; }
-        case 22: { return 0x1ff897ffu; }
-        case 23: { return 0xde05980fu; }
-        case 24: { return 0xef2f118bu; }
-        case 25: { return 0x5a0a6d1fu; }
-        case 26: { return 0x6d367ecfu; }
-        case 27: { return 0x27cb09b7u; }
-        case 28: { return 0x4f463f66u; }
-        case 29: { return 0x9e5fea2du; }
-        case 30: { return 0x7527bac7u; }
-        case 31: { return 0xebe5f17bu; }
-        case 32: { return 0x3d0739f7u; }
-        case 33: { return 0x8a5292eau; }
-        case 34: { return 0x6bfb5fb1u; }
-        case 35: { return 0x1f8d5d08u; }
-        case 36: { return 0x56033046u; }
-        case 37: { return 0xfc7b6babu; }
-        default: { return 0u; }
-    }
-}
+// From here on, an angle needs the long reduction.
+const FAR_ANGLE: real = 128.0;
+// The binary places of the turns that one unit in the last place of FAR_ANGLE makes.
+const FAR_TURN_PLACES = array(
+    0x00000000u, 0x000145f3u, 0x06dc9c88u, 0x2a53f84eu, 0xafa3ea69u, 0xbb81b6c5u, 0x2b327887u, 0x2083fca2u,
+    0xc757bd77u, 0x8ac36e48u, 0xdc74849bu, 0xa5c00c92u, 0x5dd413a3u, 0x2439fc3bu, 0xd6396253u, 0x4e7dd104u,
+    0x6bea5d76u, 0x8909d338u, 0xe04d68beu, 0xfc827323u, 0xac7306a6u, 0x73e93908u, 0xbf177bf2u, 0x50763ff1u,
+    0x2fffbc0bu, 0x301fde5eu, 0x2316b414u, 0xda3eda6cu, 0xfd9e4f96u, 0x136e9e8cu, 0x7ecd3cbfu, 0xd45aea4fu,
+    0x758fd7cbu, 0xe2f67a0eu, 0x73ef14a5u, 0x25d4d7f6u, 0xbf623f1au, 0xba10ac06u,
+);
 {% endif %}

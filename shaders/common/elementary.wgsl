@@ -2,19 +2,15 @@
 // Subnormal arguments and results may count as zero. Nothing here needs `fma` to be fused or division to be exact.
 {% include "common/coefficients.wgsl" %}
 {% if real == "f32" %}
-const FRACTION_BITS = 23;
 const HIGH_FRACTION_BITS = 23u;
 const EXPONENT_BIAS = 127;
 const LARGEST_REAL: real = 0x1.fffffep127;
 const WHOLE_NUMBER_SHIFT: real = 0x1.8p23;
-fn fraction_from(x: real, place: u32) -> u32 { return ((bitcast<u32>(x) & 0x7fffffu) | 0x800000u) >> place; }
 {% else %}
-const FRACTION_BITS = 52;
 const HIGH_FRACTION_BITS = 20u;
 const EXPONENT_BIAS = 1023;
 const LARGEST_REAL: real = 0x1.fffffffffffffp1023;
 const WHOLE_NUMBER_SHIFT: real = 0x1.8p52;
-fn fraction_from(x: real, place: u32) -> u32 { return u32(((bitcast<u64>(x) & 0xffffffffffffflu) | 0x10000000000000lu) >> place); }
 {% endif %}
 const PI = 3.14159265358979323846;
 const LN2 = 0.693147180559945309417;
@@ -49,43 +45,67 @@ struct QuarterTurns {
     count: u32,
 }
 
-// The twelve binary places of 2/π that follow the first `skipped`, which may be negative.
-fn two_over_pi_digit(skipped: i32) -> u32 {
-    let shift = u32(skipped & 31);
-    let next = two_over_pi_word((skipped >> 5u) + 1);
-    return ((two_over_pi_word(skipped >> 5u) << shift) | ((next >> 1u) >> (31u - shift))) >> 20u;
+// a·b + c + d, as its low and high words.
+fn wide_multiply_add(a: u32, b: u32, c: u32, d: u32) -> vec2<u32> {
+    let low = vec4(a, b, c, d) & vec4(0xffffu);
+    let high = vec4(a, b, c, d) >> vec4(16u);
+    let first = high.x * low.y + high.z + ((low.x * low.y + low.z + low.w) >> 16u);
+    let second = low.x * high.y + high.w + (first & 0xffffu);
+    return vec2(a * b + c + d, high.x * high.y + (first >> 16u) + (second >> 16u));
 }
 
-// Payne and Hanek's reduction: a long multiplication in base 4096, by only those places of 2/π that matter modulo 4.
+// Payne and Hanek's reduction: the significand times only those places of 1/2π that give less than a whole turn.
+// Neighbouring lanes need different places, and a table look-up would serve them one at a time.
 fn far_quarter_turns(size: real) -> QuarterTurns {
-    const COLUMNS = (3 * FRACTION_BITS + 36) / 12;
-    const DIGITS = FRACTION_BITS / 12 + 1;
-    let last_place = i32(high_bits(size) >> HIGH_FRACTION_BITS) - EXPONENT_BIAS - FRACTION_BITS;
-    // The distances from the quarter turns below and above. Neither is taken from the other, which would cancel.
-    var past: real = 0.0;
-    var short: real = 0.0;
-    var sum = 0u;
-    for (var column = 0; column <= COLUMNS; column++) {
-        for (var digit = 0; digit < min(DIGITS, column + 1); digit++) {
-            let factor = two_over_pi_digit(last_place + 12 * (COLUMNS - 1 - column + digit));
-            sum += (fraction_from(size, u32(12 * digit)) & 0xfffu) * factor;
-        }
-        if column == COLUMNS { break; }
-        past = (past + real(sum & 0xfffu)) / 4096.0;
-        short = (short + real(~sum & 0xfffu)) / 4096.0;
-        sum >>= 12u;
+{% with limbs = 1 if real == "f32" else 2, words = 3 * limbs %}
+    let skipped = (high_bits(size) - high_bits(FAR_ANGLE)) >> HIGH_FRACTION_BITS;
+    var places = FAR_TURN_PLACES;
+{% for step in ([2, 1] if real == "f32" else [16, 8, 4, 2, 1]) %}
+    if (skipped & {{ 32 * step }}u) != 0u {
+    {% for at in range(words + step) %}
+        places[{{ at }}] = places[{{ at + step }}];
+    {% endfor %}
     }
-    return QuarterTurns(select(past, -short, short < past) * (PI / 2.0), sum + u32(short < past));
+{% endfor %}
+    let shift = skipped & 31u;
+{% for at in range(words) %}
+    places[{{ at }}] = (places[{{ at }}] << shift) | ((places[{{ at + 1 }}] >> 1u) >> (31u - shift));
+{% endfor %}
+    let leading = (high_bits(size) & (SMALLEST_NORMAL_BITS - 1u)) | SMALLEST_NORMAL_BITS;
+    // The part of a turn, highest word first.
+    var turn: array<u32, {{ words }}>;
+    var sum: vec2<u32>;
+{% for limb in ["low_bits(size)", "leading"][-limbs:] %}
+    {% set higher = loop.index0 %}
+    {% for at in range(words - higher)|reverse %}
+    sum = wide_multiply_add({{ limb }}, places[{{ at + higher }}], turn[{{ at }}], {{ "0u" if loop.first else "sum.y" }});
+    turn[{{ at }}] = sum.x;
+    {% endfor %}
+{% endfor %}
+    // The distance to the quarter turn above is the complement of the bits, since a subtraction would cancel.
+    let is_short = (turn[0] & 0x20000000u) != 0u;
+    let flip = select(0u, ~0u, is_short);
+    var distance: real = 0.0;
+{% for at in range(2 * limbs)|reverse %}
+    distance = as_rounded(fma(distance, 0x1p-32, real((turn[{{ at }}] ^ flip){{ "" if at else " & 0x3fffffffu" }})));
+{% endfor %}
+{% endwith %}
+    return QuarterTurns(negated_if(distance * (0x1p-31 * PI), is_short), (turn[0] >> 30u) + u32(is_short));
+}
+
+// size − count·π/2, for a size below FAR_ANGLE and a whole count that is about as many quarter turns.
+fn less_quarter_turns(size: real, count: real) -> real {
+    let first = as_rounded(fma(count, -HALF_PI_PART0, size));
+    let second = as_rounded(fma(count, -HALF_PI_PART1, first));
+    return as_rounded(fma(count, -HALF_PI_PART2, second));
 }
 
 fn quarter_turns(size: real) -> QuarterTurns {
 {% if lab is not defined or lab != 7 %}
-    if size >= 128.0 { return far_quarter_turns(size); }
+    if size >= FAR_ANGLE { return far_quarter_turns(size); }
 {% endif %}
     let turns = nearest_multiple(size, 2.0 / PI);
-    let first = as_rounded(fma(turns.value, -HALF_PI_PART0, size));
-    let second = as_rounded(fma(turns.value, -HALF_PI_PART1, first));
-    return QuarterTurns(as_rounded(fma(turns.value, -HALF_PI_PART2, second)), turns.count);
+    return QuarterTurns(less_quarter_turns(size, turns.value), turns.count);
 }
 
 // (sin x, cos x)

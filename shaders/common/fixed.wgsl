@@ -25,7 +25,7 @@
 {% if ballast %}
 var<workgroup> ballast: array<u32, {{ ballast }}>;
 {% endif %}
-{% set turns = 2 if lab % 10 == 4 else 4 if lab % 10 == 6 else 0 %}
+{% set turns = 2 if lab % 10 == 4 else 4 if lab % 10 == 6 else 1 if lab % 10 == 8 else 0 %}
 {% if turns %}
 {% set runs = (values|selectattr("output")|first).order|length * together // operands.result.width %}
 var<workgroup> turn_stage: array<{{ "real" if operands.result.width == 1 else "vec%d<real>"|format(operands.result.width) }}, {{ plan.teams // turns * (runs // 2 * 2 + 1) }}>;

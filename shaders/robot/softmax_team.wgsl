@@ -17,7 +17,7 @@ fn add(a: vec2<real>, b: vec2<real>) -> vec2<real> { return a + b; }
 {% for slot in range(plan.lane_rows) %}
 {% for step in range(steps) %}
     {% set first = slot * plan.lanes + step * plan.rows %}
-    {{ "if %du < params.length"|format(4 * first) if skipping and 2 * first > steps * plan.rows else "" }} {
+    {{ "if %du < params.length"|format(4 * first) if skipping and not whole and 2 * first > steps * plan.rows else "" }} {
         let start = {{ segment.start(team.row(slot), step) }};
 {{ caller(slot, "runs[%d]"|format(slot * steps + step)) }}
     }
@@ -37,7 +37,7 @@ fn add(a: vec2<real>, b: vec2<real>) -> vec2<real> { return a + b; }
 {% call(slot, run) each_run() %}
         let x = x_run(start);
     {% for e in range(4) %}
-        {% set within = "start + %du < params.length"|format(e - e % operands.x.width) %}
+        {% set within = "true" if whole else "start + %du < params.length"|format(e - e % operands.x.width) %}
         {{ run }}[{{ e }}] = select(negated_if(infinity(), true), softmax_score(x[{{ e }}], alpha), {{ within }});
         tops[{{ slot }}] = max(tops[{{ slot }}], {{ run }}[{{ e }}]);
         is_spoiled |= is_nan({{ run }}[{{ e }}]);

@@ -1,5 +1,6 @@
 """Writes shaders/common/coefficients.wgsl: the constants and polynomials of the elementary functions."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ import mpmath as mp
 import numpy as np
 
 TARGET = Path(__file__).parents[2] / "shaders/common/coefficients.wgsl"
+FAR_EXPONENT = 7
 
 
 @dataclass
@@ -59,7 +61,7 @@ def lines(real: Precision) -> Iterator[str]:
         "SINH_HIGHEST": real.towards_zero(mp.log(2 * largest)),
     }
     # All parts but the last leave room for the largest multiplier, so their products are exact without fusing.
-    half_pi = parts(mp.pi / 2, [real.digits - 7, real.digits - 7, real.digits])
+    half_pi = parts(mp.pi / 2, [real.digits - FAR_EXPONENT] * 2 + [real.digits])
     ln2 = parts(+mp.ln2, [real.digits - 11, real.digits])
     constants |= {f"HALF_PI_PART{at}": part for at, part in enumerate(half_pi)}
     constants |= {f"LN2_PART{at}": part for at, part in enumerate(ln2)}
@@ -74,13 +76,17 @@ def lines(real: Precision) -> Iterator[str]:
         yield from (f"    sum = fma(sum, z, {real.literal(coefficient)});" for coefficient in rest)
         yield "    return sum;\n}"
 
-    count = (real.largest_exponent + 3 * real.digits) // 32 + 2
+    # A word for every 32 exponents, and three for each word of a significand.
+    count = (real.largest_exponent + 1) // 32 + 3 * math.ceil(real.digits / 32)
     with mp.workprec(32 * count + 64):
-        words = [f"0x{int(mp.ldexp(2 / mp.pi, 32 * (at + 1))) % 2**32:08x}u" for at in range(count)]
-    yield "// The binary places of 2/π, 32 at a time."
-    yield "fn two_over_pi_word(index: i32) -> u32 {\n    switch index {"
-    yield from (f"        case {at}: {{ return {word}; }}" for at, word in enumerate(words))
-    yield "        default: { return 0u; }\n    }\n}"
+        turns = mp.ldexp(1 / (2 * mp.pi), FAR_EXPONENT + 1 - real.digits)
+        words = [f"0x{int(mp.ldexp(turns, 32 * (at + 1))) % 2**32:08x}u," for at in range(count)]
+    yield "// From here on, an angle needs the long reduction."
+    yield f"const FAR_ANGLE: real = {2**FAR_EXPONENT}.0;"
+    yield "// The binary places of the turns that one unit in the last place of FAR_ANGLE makes."
+    yield "const FAR_TURN_PLACES = array("
+    yield from ("    " + " ".join(words[at : at + 8]) for at in range(0, count, 8))
+    yield ");"
 
 
 def main() -> None:
