@@ -8,15 +8,42 @@ they are the only code that knows the tier.
 {% macro declare() %}
 {% set holders = [plan.lanes, plan.rows]|min %}
 {% set classes = [4 if holders <= 16 else 8 if holders <= 64 else 16, holders]|min %}
-{% if plan.tier == "workgroup" %}
+{% set subgroups = (holders - 1) // plan.subgroup + 1 if plan.subgroup else 1 %}
+{% set spans_subgroups = plan.subgroup and plan.lanes > plan.subgroup %}
+{% if spans_subgroups %}
+var<workgroup> subgroup_maxima: array<array<array<vec4<u32>, {{ subgroups }}>, {{ plan.teams }}>, 2>;
+var<private> maxima_turn: u32;
+
+// The last in dictionary order of the `words` that the team's subgroups give.
+fn across_subgroups(words: vec3<u32>) -> vec3<u32> {
+    maxima_turn ^= 1u;
+    if lane % {{ plan.subgroup }}u == 0u && lane < {{ holders }}u {
+        subgroup_maxima[maxima_turn][team][lane / {{ plan.subgroup }}u] = vec4(words, 0u);
+    }
+    workgroupBarrier();
+    var most = subgroup_maxima[maxima_turn][team][0].xyz;
+    {% for index in range(1, subgroups) %}
+    {
+        let other = subgroup_maxima[maxima_turn][team][{{ index }}].xyz;
+        let later = other > most;
+        most = select(most, other, select(later.x, select(later.y, later.z, other.y == most.y), other.x == most.x));
+    }
+    {% endfor %}
+    return most;
+}
+{% elif plan.tier == "workgroup" and not plan.subgroup %}
 var<workgroup> lane_maxima: array<array<u32, {{ holders }}>, {{ plan.teams }}>;
 var<workgroup> class_maxima: array<array<u32, {{ classes }}>, {{ plan.teams }}>;
 {% endif %}
 
-// The largest `value` in the team, on every lane. A lane that holds no row must give 0.
-fn team_max(value: u32) -> u32 {
+// The largest `value` in the team or, if that spans subgroups, in this lane's subgroup.
+fn near_max(value: u32) -> u32 {
     var most = value;
-{% if plan.tier == "subgroup" %}
+{% if plan.subgroup and plan.lanes >= plan.subgroup and lab // 100000 % 10 != 3 %}
+    most = subgroupMax(most);
+{% elif plan.subgroup == 2 * plan.lanes and lab // 100000 % 10 == 2 %}
+    most = select(subgroupMax(select(most, 0u, team % 2u == 1u)), subgroupMax(select(0u, most, team % 2u == 1u)), team % 2u == 1u);
+{% elif plan.subgroup or plan.tier == "subgroup" %}
     {% for half in [64, 32, 16, 8, 4, 2, 1] if half < plan.lanes %}
     most = max(most, subgroupShuffleXor(most, {{ half }}u));
     {% endfor %}
@@ -37,6 +64,11 @@ fn team_max(value: u32) -> u32 {
     return most;
 }
 
+// The largest `value` in the team, on every lane. A lane that holds no row must give 0.
+fn team_max(value: u32) -> u32 {
+    return {{ "across_subgroups(vec3(0u, 0u, near_max(value))).z" if spans_subgroups else "near_max(value)" }};
+}
+
 // The smallest `code` in the team that is not 0, or else 0.
 fn team_first(code: u32) -> u32 {
     return 0u - team_max(0u - code);
@@ -47,16 +79,17 @@ alias Keys = array<u32, {{ plan.lane_rows }}>;
 // The largest key among the rows of greatest magnitude, where NaN is the greatest. Rows whose key is 0 take no part.
 fn team_argmax(values: Column, keys: Keys) -> u32 {
     var left = keys;
-{% for word, mask in [["high_bits", "~SIGN_BIT"], ["low_bits", "~0u"]][:2 if real == "f64" else 1] %}
+    var most = vec3(0u);
+{% for word, mask, part in [["high_bits", "~SIGN_BIT", "x"], ["low_bits", "~0u", "y"]][:2 if real == "f64" else 1] %}
     {
         var mine = 0u;
     {% for slot in range(plan.lane_rows) %}
         let word{{ slot }} = select(0u, {{ word }}(values[{{ slot }}]) & {{ mask }}, left[{{ slot }}] != 0u);
         mine = max(mine, word{{ slot }});
     {% endfor %}
-        let most = team_max(mine);
+        most.{{ part }} = near_max(mine);
     {% for slot in range(plan.lane_rows) %}
-        left[{{ slot }}] = select(0u, left[{{ slot }}], word{{ slot }} == most);
+        left[{{ slot }}] = select(0u, left[{{ slot }}], word{{ slot }} == most.{{ part }});
     {% endfor %}
     }
 {% endfor %}
@@ -64,7 +97,8 @@ fn team_argmax(values: Column, keys: Keys) -> u32 {
 {% for slot in range(plan.lane_rows) %}
     key = max(key, left[{{ slot }}]);
 {% endfor %}
-    return team_max(key);
+    most.z = near_max(key);
+    return {{ "across_subgroups(most)" if spans_subgroups else "most" }}.z;
 }
 
 // Row `i` of a column. Each lane may ask for another row, which must exist.

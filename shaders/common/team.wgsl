@@ -21,6 +21,8 @@ fn team_broadcast(value: real, owner: u32) -> real {
     return value;
 {% elif plan.tier == "subgroup" %}
     return subgroupShuffle(value, first_in_subgroup + owner);
+{% elif plan.lanes <= plan.subgroup %}
+    return subgroupShuffle(value, thread % {{ plan.subgroup }}u - lane + owner);
 {% else %}
     turn ^= 1u;
     if lane == owner { exchange[turn][team][0] = value; }
@@ -52,6 +54,17 @@ exchange[turn][team][{{ i }}]
 subgroupShuffle({{ column }}[{{ i // plan.lanes }}], first_in_subgroup + {{ i % plan.lanes }}u)
 {%- else -%}
 {{ column }}[{{ i }}]
+{%- endif -%}
+{% endmacro %}
+
+{# As `entry`, for a row in `slot` that only the running shader knows: that of the lane `owner`. #}
+{% macro entry_of(column, slot, owner) %}
+{%- if plan.tier == "workgroup" -%}
+exchange[turn][team][{{ slot * plan.lanes }}u + {{ owner }}]
+{%- elif plan.tier == "subgroup" -%}
+subgroupShuffle({{ column }}[{{ slot }}], first_in_subgroup + {{ owner }})
+{%- else -%}
+{{ column }}[{{ slot }}]
 {%- endif -%}
 {% endmacro %}
 

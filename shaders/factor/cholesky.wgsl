@@ -1,5 +1,6 @@
 {# Cholesky factorization and substitution for an n×n matrix in a team's registers. #}
 {% import "common/team.wgsl" as team %}
+{% import "factor/steps.wgsl" as steps %}
 {% set lanes = plan.lanes %}
 alias Rows = array<array<real, {{ [n, 1]|max }}>, {{ plan.lane_rows }}>;
 
@@ -8,28 +9,41 @@ alias Rows = array<array<real, {{ [n, 1]|max }}>, {{ plan.lane_rows }}>;
 // The upper triangle becomes Lᵀ, so that substitution in both directions finds its entries in the lane's own rows.
 {% endif %}
 fn cholesky_factor(a: ptr<function, Rows>) -> i32 {
-    var info = 0;
+    var before_failure = ~0u;
     var column: Column;
-{% for k in range(n) %}
-    {% set top = k // lanes %}
-    {
-        let pivot = team_broadcast((*a)[{{ top }}][{{ k }}], {{ k % lanes }}u);
-        info = select(info, {{ k + 1 }}, info == 0 && !is_positive_normal(pivot));
+{% for top in range(plan.lane_rows) %}
+{% call(window) steps.each([(top + 1) * lanes, n if (lab|default(0)) // 100 % 10 != 2 else 0]|min, span|default(1), start=top * lanes) %}
+    {% set slots = range(top, plan.lane_rows) %}
+        let owner = k - {{ top * lanes }}u;
+        let own = (*a)[{{ top }}][{{ window[0] }}];
+        let pivot = team_broadcast(own, owner);
+        before_failure = select(min(before_failure, k), before_failure, is_positive_normal(pivot));
         let root = square_root(pivot);
-    {% for slot in range(top, plan.lane_rows) %}
-        column[{{ slot }}] = divide((*a)[{{ slot }}][{{ k }}], root);
-        {% if slot > top %}
-        (*a)[{{ slot }}][{{ k }}] = column[{{ slot }}];
-        {% endif %}
+    {% for slot in slots %}
+        column[{{ slot }}] = divide((*a)[{{ slot }}][{{ window[0] }}], root);
     {% endfor %}
-        let on_pivot = lane == {{ k % lanes }}u;
-        let below = lane > {{ k % lanes }}u;
-        (*a)[{{ top }}][{{ k }}] = select(select((*a)[{{ top }}][{{ k }}], root.value, on_pivot), column[{{ top }}], below);
-        column[{{ top }}] = select(real(0.0), column[{{ top }}], below);
-    {% if k + 1 < n %}
-{{ team.publish("column", k + 1) }}
+        let on_pivot = lane == owner;
+        let kept = select(select(own, root.value, on_pivot), column[{{ top }}], lane > owner);
+    {% if solves %}
+        column[{{ top }}] = select(real(0.0), column[{{ top }}], lane > owner);
     {% endif %}
-    {% for j in range(k + 1, n) %}
+    {% if window[0] + 1 < n %}
+{{ team.publish("column", window[0] + 1) }}
+    {% endif %}
+    {% for j in window[1:] %}
+        let ahead{{ j }} = {{ steps.is_ahead(j, window) }};
+        let l{{ j }} = {{ team.entry_of("column", top, "min(owner + %du, %du)"|format(j - window[0], window[-1] % lanes)) }};
+        {% for slot in slots %}
+        {% set entry = "(*a)[%d][%d]"|format(slot, j) %}
+        {% set updated = "fma(-column[%d], l%d, %s)"|format(slot, j, entry) %}
+        {% set updated = "select(%s, l%d, on_pivot)"|format(updated, j) if solves and slot == top else updated %}
+        (*a)[{{ slot }}][{{ j - 1 }}] = select({{ entry }}, {{ updated }}, ahead{{ j }});
+        {% endfor %}
+    {% endfor %}
+    {% for slot in slots %}
+        (*a)[{{ slot }}][{{ window[-1] }}] = {{ "kept" if slot == top else "column[%d]"|format(slot) }};
+    {% endfor %}
+    {% for j in range(window[-1] + 1, n) %}
         let l{{ j }} = {{ team.entry("column", j) }};
         {% for slot in range(j // lanes, plan.lane_rows) %}
         (*a)[{{ slot }}][{{ j }}] = fma(-column[{{ slot }}], l{{ j }}, (*a)[{{ slot }}][{{ j }}]);
@@ -38,9 +52,9 @@ fn cholesky_factor(a: ptr<function, Rows>) -> i32 {
         (*a)[{{ top }}][{{ j }}] = select((*a)[{{ top }}][{{ j }}], l{{ j }}, on_pivot);
         {% endif %}
     {% endfor %}
-    }
+{% endcall %}
 {% endfor %}
-    return info;
+    return i32(before_failure + 1u);
 }
 
 {% if solves %}

@@ -50,7 +50,7 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
     a[{{ slot }}][{{ j }}] = (a[{{ slot }}][{{ j }}] * by[{{ slot }}].scaled.inverse) * by[{{ slot }}].scale;
     largest{{ slot }} = max(largest{{ slot }}, size_bits(a[{{ slot }}][{{ j }}]));
         {% endfor %}
-    finite &= largest{{ slot }} < EXPONENT_BITS || state.place[{{ slot }}] < 0;
+    finite &= is_finite(with_high_bits(0.0, largest{{ slot }})) || state.place[{{ slot }}] < 0;
     {% endfor %}
     finite = team_max(u32(!finite)) == 0u;
     let spoiled = info != 0 || !finite;

@@ -31,63 +31,68 @@ struct Elimination {
 
 fn eliminate(a: ptr<function, Rows>, height: u32) -> Elimination {
     var state: Elimination;
+    // 0 for the rows that have been pivots, or do not exist.
+    var keys: Keys;
+    var before_failure = ~0u;
 {% for slot in slots %}
-    state.place[{{ slot }}] = select(-1, i32({{ team.row(slot) }}), {{ team.row(slot) }} < height);
+    keys[{{ slot }}] = select(0u, key_of(i32({{ team.row(slot) }}), {{ team.row(slot) }}), {{ team.row(slot) }} < height);
+    state.place[{{ slot }}] = -1;
 {% endfor %}
 {% if job == "determinant" %}
     state.determinant = EMPTY_PRODUCT;
 {% endif %}
-{% call(window) steps.each(n, span) %}
+{% set profile = (lab|default(0)) // 100 % 10 %}
+{% call(window) steps.each(n if profile != 2 else 0, span) %}
     {% set columns = range(0 if inverts else window[0], n) %}
-        let column = Column({% for slot in slots %}{{ steps.at_k("(*a)[" ~ slot ~ "][%d]", window) }}, {% endfor %});
-    {% if pivots %}
-        let key = team_argmax(column, Keys({% for slot in slots %}
-            select(0u, key_of(state.place[{{ slot }}], {{ team.row(slot) }}), state.place[{{ slot }}] >= i32(k)),{% endfor %}));
-    {% else %}
-        let key = key_of(i32(k), k);
-    {% endif %}
+        let column = Column({% for slot in slots %}(*a)[{{ slot }}][{{ window[0] }}], {% endfor %});
+        let key = {{ "team_argmax(column, keys)" if pivots and profile != 1 else "key_of(i32(k), k)" }};
         let owner = key & ROW_MASK;
 {{ pivoting.offer("(*a)", "owner", columns, slots) }}
-    {% for j in window %}
-        let u{{ j }} = {{ pivoting.offered("(*a)", "owner", j, slots) }};
-    {% endfor %}
-        let pivot = {{ steps.at_k("u%d", window) }};
+        let pivot = {{ pivoting.offered("(*a)", "owner", window[0], slots) }};
         let by = as_pivot(pivot);
-        state.failed = select(state.failed, k + 1u, state.failed == 0u && !is_usable(pivot));
+        before_failure = select(min(before_failure, k), before_failure, is_usable(pivot));
     {% if job == "determinant" %}
         state.determinant = times_pivot(state.determinant, pivot, place_in(key) != i32(k));
     {% endif %}
     {% for slot in slots %}
-        let owns{{ slot }} = {{ team.row(slot) }} == owner;
-        let place{{ slot }} = select(select(state.place[{{ slot }}], place_in(key), state.place[{{ slot }}] == i32(k)), i32(k), owns{{ slot }});
-        state.place[{{ slot }}] = place{{ slot }};
+        let owns{{ slot }} = keys[{{ slot }}] == key;
+        // The row in place k goes to the pivot's place.
+        let moved{{ slot }} = select(keys[{{ slot }}], (key & ~ROW_MASK) | {{ team.row(slot) }}, keys[{{ slot }}] >= key_of(i32(k), 0u));
+        keys[{{ slot }}] = select(moved{{ slot }}, 0u, owns{{ slot }});
+        state.place[{{ slot }}] = select(state.place[{{ slot }}], i32(k), owns{{ slot }});
         state.pivot[{{ slot }}] = select(state.pivot[{{ slot }}], pivot, owns{{ slot }});
         {% if window[0] // plan.lanes <= slot and slot <= window[-1] // plan.lanes %}
         state.chosen[{{ slot }}] = select(state.chosen[{{ slot }}], key, {{ team.row(slot) }} == k);
         {% endif %}
-        let reduced{{ slot }} = {{ "!owns%d"|format(slot) if inverts else "place%d > i32(k)"|format(slot) }};
+        let reduced{{ slot }} = {{ "!owns%d"|format(slot) if inverts else "keys[%d] != 0u"|format(slot) }};
         let l{{ slot }} = select(real(0.0), over(column[{{ slot }}], by), reduced{{ slot }});
-        {% if inverts %}
-        let kept{{ slot }} = select(real(1.0), -l{{ slot }}, reduced{{ slot }});
-        {% else %}
-        let kept{{ slot }} = select(column[{{ slot }}], l{{ slot }}, reduced{{ slot }});
-        {% endif %}
     {% endfor %}
-    {% for j in columns %}
-        {% if j not in window %}
+    {% for j in columns if j != window[0] %}
         let u{{ j }} = {{ pivoting.offered("(*a)", "owner", j, slots) }};
-        {% endif %}
         {% for slot in slots %}
         {% set entry = "(*a)[%d][%d]"|format(slot, j) %}
         {% set updated = "fma(-l%d, u%d, %s)"|format(slot, j, entry) %}
         {% if j not in window %}
         {{ entry }} = {{ updated }};
         {% else %}
-        {{ entry }} = select({{ updated if inverts else "select(%s, %s, k < %du)"|format(entry, updated, j) }}, kept{{ slot }}, k == {{ j }}u);
+        (*a)[{{ slot }}][{{ j - 1 }}] = {{ updated if inverts else "select(%s, %s, %s)"|format(entry, updated, steps.is_ahead(j, window)) }};
         {% endif %}
         {% endfor %}
     {% endfor %}
+    {% for slot in slots %}
+        {% set kept = "real(1.0), -l%d"|format(slot) if inverts else "column[%d], l%d"|format(slot, slot) %}
+        (*a)[{{ slot }}][{{ window[-1] }}] = select({{ kept }}, reduced{{ slot }});
+    {% endfor %}
 {% endcall %}
+{% if job == "panel" or profile == 2 %}
+    {% for slot in slots %}
+    state.place[{{ slot }}] = select(state.place[{{ slot }}], place_in(keys[{{ slot }}]), keys[{{ slot }}] != 0u);
+    {% if profile == 2 %}
+    state.chosen[{{ slot }}] = keys[{{ slot }}];
+    {% endif %}
+    {% endfor %}
+{% endif %}
+    state.failed = before_failure + 1u;
     return state;
 }
 

@@ -23,11 +23,14 @@ pub(super) struct Plan {
     exchange: usize,
     /// Whether a problem takes `params.groups` whole workgroups.
     grouped: bool,
+    /// The size of a subgroup, where that is fixed and teams are whole subgroups or equal parts of one. Otherwise 0.
+    subgroup: usize,
 }
 
 impl Plan {
     pub fn new(tier: Tier, lanes: usize, teams: usize, rows: usize) -> Self {
-        Self { tier, lanes, teams, rows, lane_rows: rows.div_ceil(lanes), exchange: exchange(rows), grouped: false }
+        let (lane_rows, exchange) = (rows.div_ceil(lanes), exchange(rows));
+        Self { tier, lanes, teams, rows, lane_rows, exchange, grouped: false, subgroup: 0 }
     }
 
     /// Also decides which of `accesses` are staged.
@@ -74,7 +77,13 @@ impl Plan {
             teams_within(exchange_bytes).max(team_step)
         };
         let grouped = matches!(kernel.sharing, Sharing::Groups { .. });
-        Ok(Self { grouped, ..Self::new(tier, lanes, teams, rows) })
+        let aligned = |&size: &usize| {
+            let fixed = size == gpu.info().subgroup_max_size as usize && (teams * lanes).is_multiple_of(size);
+            fixed && (size.is_multiple_of(lanes) || lanes.is_multiple_of(size))
+        };
+        let in_teams = matches!(kernel.sharing, Sharing::Team { .. }) && tier != Tier::Thread;
+        let subgroup = gpu.subgroup_size().filter(aligned).filter(|_| in_teams).unwrap_or(0);
+        Ok(Self { grouped, subgroup, ..Self::new(tier, lanes, teams, rows) })
     }
 }
 

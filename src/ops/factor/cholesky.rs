@@ -39,6 +39,7 @@ fn kernel(batch: &Batch, a: View, b: Option<View>, continues: bool) -> Kernel {
     batch
         .kernel("factor/posv.wgsl")
         .constant("n", n)
+        .constant("span", batch.launcher.hints.lab.map(|lab| lab % 100).filter(|&span| span > 0).unwrap_or(if n > 32 { 4 } else { 1 }))
         .constant("solves", b.is_some())
         .constant("one_column", columns == 1)
         .constant("continues", continues)
