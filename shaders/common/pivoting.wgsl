@@ -101,6 +101,15 @@ fn team_argmax(values: Column, keys: Keys) -> u32 {
     return {{ "across_subgroups(most)" if spans_subgroups else "most" }}.z;
 }
 
+// Row `i` of a column, where the whole team asks for the same row.
+fn team_entry(column: Column, i: u32) -> real {
+    var own = column[0];
+{% for slot in range(1, plan.lane_rows) %}
+    own = select(own, column[{{ slot }}], i >= {{ slot * plan.lanes }}u);
+{% endfor %}
+    return team_broadcast(own, i % {{ plan.lanes }}u);
+}
+
 // Row `i` of a column. Each lane may ask for another row, which must exist.
 fn team_gather(column: Column, i: u32) -> real {
 {{ team.publish("column") }}
@@ -113,6 +122,32 @@ fn team_gather(column: Column, i: u32) -> real {
     found = select(found, {{ from_lane(own, "i") }}, i / {{ plan.lanes }}u == {{ slot }}u);
     {% endfor %}
     return found;
+{% endif %}
+}
+{% endmacro %}
+
+{#
+Declares `quick_argmax`, which is `team_argmax` for keys of `key_bits` bits. Within a subgroup the keys take the place of
+the values' last bits, so one reduction is enough unless another row comes that close to the greatest.
+#}
+{% macro declare_quick_argmax(key_bits) %}
+fn quick_argmax(values: Column, keys: Keys) -> u32 {
+{% if plan.lanes <= plan.subgroup and (lab|default(0)) // 1000 % 2 == 0 %}
+    const KEY_MASK = (1u << {{ key_bits }}u) - 1u;
+    var mine = 0u;
+    {% for slot in range(plan.lane_rows) %}
+    let word{{ slot }} = select(0u, (high_bits(values[{{ slot }}]) & ~(SIGN_BIT | KEY_MASK)) | keys[{{ slot }}], keys[{{ slot }}] != 0u);
+    mine = max(mine, word{{ slot }});
+    {% endfor %}
+    let most = near_max(mine);
+    var key = most & KEY_MASK;
+    let least = most & ~KEY_MASK;
+    if subgroupAny({% for slot in range(plan.lane_rows) %}{{ "" if loop.first else " | " }}((word{{ slot }} >= least) & (word{{ slot }} != most)){% endfor %}) {
+        key = team_argmax(values, keys);
+    }
+    return key;
+{% else %}
+    return team_argmax(values, keys);
 {% endif %}
 }
 {% endmacro %}
@@ -133,14 +168,27 @@ Offers the entries `indices` of the row `row`, which lies in one of `slots`, to 
 `plan.rows`. An entry's offer stands until the next primitive, or until the entry changes.
 #}
 {% macro offer(rows, row, indices, slots) %}
+{% call offering(row) %}
+    {% for j in indices %}
+{{ put(rows, row, j, slots) }}
+    {% endfor %}
+{% endcall %}
+{% endmacro %}
+
+{# As `offer`, with a body that `put`s the entries. #}
+{% macro offering(row) %}
 {% if plan.tier == "workgroup" %}
     turn ^= 1u;
     if lane == {{ row }} % {{ plan.lanes }}u {
-    {% for j in indices %}
-        exchange[turn][team][{{ j }}] = {{ pick(rows, row, j, slots) }};
-    {% endfor %}
+{{ caller() }}
     }
     workgroupBarrier();
+{% endif %}
+{% endmacro %}
+
+{% macro put(rows, row, j, slots) %}
+{% if plan.tier == "workgroup" %}
+    exchange[turn][team][{{ j }}] = {{ pick(rows, row, j, slots) }};
 {% endif %}
 {% endmacro %}
 

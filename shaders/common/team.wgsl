@@ -57,17 +57,6 @@ subgroupShuffle({{ column }}[{{ i // plan.lanes }}], first_in_subgroup + {{ i % 
 {%- endif -%}
 {% endmacro %}
 
-{# As `entry`, for a row in `slot` that only the running shader knows: that of the lane `owner`. #}
-{% macro entry_of(column, slot, owner) %}
-{%- if plan.tier == "workgroup" -%}
-exchange[turn][team][{{ slot * plan.lanes }}u + {{ owner }}]
-{%- elif plan.tier == "subgroup" -%}
-subgroupShuffle({{ column }}[{{ slot }}], first_in_subgroup + {{ owner }})
-{%- else -%}
-{{ column }}[{{ slot }}]
-{%- endif -%}
-{% endmacro %}
-
 {# The published row whose number differs from that in `slot` by the bit `half`. The number of rows is a power of two. #}
 {% macro partner(column, slot, half) %}
 {%- if plan.tier == "workgroup" -%}

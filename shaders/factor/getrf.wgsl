@@ -8,6 +8,7 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
 {% import "common/team.wgsl" as team %}
 {% import "common/pivoting.wgsl" as pivoting %}
 {% import "factor/lu_solve.wgsl" as lu %}
+{% import "factor/steps.wgsl" as steps %}
 {{ team.declare() }}
 {{ pivoting.declare() }}
 {% include "factor/pivot.wgsl" %}
@@ -15,7 +16,26 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
 {% include "factor/determinant.wgsl" %}
 {% endif %}
 {% include "factor/lu.wgsl" %}
+{% if job == "invert" or "b" in operands %}
+{{ lu.declare() }}
+{% endif %}
+{% set carried = one_column|default(false) %}
 {% set slots = range(plan.lane_rows)|list %}
+
+{% if job == "invert" %}
+{% call(j) steps.declare_tails("scale_from", [["by", "Pivots"], ["largest", "ptr<function, Column>"]], 0, n) %}
+    {% for slot in slots %}
+    (*a)[{{ slot }}][{{ j }}] = ((*a)[{{ slot }}][{{ j }}] * by[{{ slot }}].scaled.inverse) * by[{{ slot }}].scale;
+    (*largest)[{{ slot }}] = with_high_bits(0.0, max(high_bits((*largest)[{{ slot }}]), size_bits((*a)[{{ slot }}][{{ j }}])));
+    {% endfor %}
+{% endcall %}
+
+fn store_column(column: Column, place: Indices, j: u32, spoiled: bool) {
+    {% for slot in slots %}
+    if {{ team.row(slot) }} < {{ n }}u { result_set(u32(place[{{ slot }}]), j, select(column[{{ slot }}], not_a_number(), spoiled)); }
+    {% endfor %}
+}
+{% endif %}
 
 {% call entry.main() %}
     let height = {{ "params.height" if job == "panel" else "%du"|format(n) }};
@@ -31,11 +51,12 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
     let order = orders_get();
 {{ rows.pad_with_identity("a", n, "order") }}
 {% endif %}
-    let state = eliminate(&a, height);
+{% set column_of_b %}Column({% for slot in slots %}b_get(i{{ slot }}, {{ "0u" if carried else "j" }}), {% endfor %}){% endset %}
+    let state = eliminate(&a, height{{ ", " ~ column_of_b if carried else "" }});
     var info = i32(select(0u, first + state.failed, state.failed != 0u));
     var finite = true;
 {% if job == "invert" or "b" in operands %}
-    let by = array({% for slot in slots %}as_pivot(state.pivot[{{ slot }}]), {% endfor %});
+    let by = pivots_of(state);
 {% endif %}
 
 {% if job == "determinant" %}
@@ -44,24 +65,13 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
     {% if "orders" in operands %}
     if order > {{ n }}u { info = BAD_INDEX; }
     {% endif %}
-    {% for slot in slots %}
-    var largest{{ slot }} = 0u;
-        {% for j in range(n) %}
-    a[{{ slot }}][{{ j }}] = (a[{{ slot }}][{{ j }}] * by[{{ slot }}].scaled.inverse) * by[{{ slot }}].scale;
-    largest{{ slot }} = max(largest{{ slot }}, size_bits(a[{{ slot }}][{{ j }}]));
-        {% endfor %}
-    finite &= is_finite(with_high_bits(0.0, largest{{ slot }})) || state.place[{{ slot }}] < 0;
-    {% endfor %}
-    finite = team_max(u32(!finite)) == 0u;
+    var largest: Column;
+    scale_from_0(&a, by, &largest);
+    finite = all_finite(largest, state.place);
     let spoiled = info != 0 || !finite;
     // The exchanges of rows come back as exchanges of columns.
     {% for j in range(n) %}
-    {
-        let j = {{ lu.owner(j) if pivots else "%du"|format(j) }};
-        {% for slot in slots %}
-        if {{ team.row(slot) }} < height { result_set(u32(state.place[{{ slot }}]), j, select(a[{{ slot }}][{{ j }}], not_a_number(), spoiled)); }
-        {% endfor %}
-    }
+    store_column({{ lu.column(j) }}, state.place, {{ lu.owner(j) if pivots else "%du"|format(j) }}, spoiled);
     {% endfor %}
 {% else %}
     {% for slot in slots %}
@@ -77,10 +87,10 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
 {% if "b" in operands %}
     {{ "" if one_column else "for (var j = 0u; j < params.columns; j++)" }} {
         {{ "let j = 0u;" if one_column else "" }}
-        var x = Column({% for slot in slots %}b_get(i{{ slot }}, j), {% endfor %});
-{{ lu.solve() }}
+        var x = {{ "state.carried" if carried else column_of_b }};
+{{ lu.solve(carried) }}
     {% for slot in slots %}
-        if info == 0 && {{ team.row(slot) }} < height { b_set(u32(state.place[{{ slot }}]), j, over(x[{{ slot }}], by[{{ slot }}])); }
+        if info == 0 && {{ team.row(slot) }} < height { b_set(u32(state.place[{{ slot }}]), j, x[{{ slot }}]); }
     {% endfor %}
     }
 {% endif %}

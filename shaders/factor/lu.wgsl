@@ -1,23 +1,31 @@
 {#
 Gaussian elimination with partial pivoting, for `height` rows of n entries in a team's registers. Rows never move: each
 keeps the number of the place that the exchanges have taken it to. With `job == "invert"` it is Gauss–Jordan elimination.
+With `one_column`, a right-hand side is carried along.
+
+Every `span` steps share their text, in a loop that rotates their columns: each step moves them down one register and
+puts its own column last. Column k is then always first, and all are back in order at the end.
 #}
 {% import "common/team.wgsl" as team %}
 {% import "common/pivoting.wgsl" as pivoting %}
 {% import "factor/steps.wgsl" as steps %}
 {% set slots = range(plan.lane_rows)|list %}
+{% set carries = one_column|default(false) %}
 {% set inverts = job == "invert" %}
 alias Rows = array<array<real, {{ [n, 1]|max }}>, {{ plan.lane_rows }}>;
 alias Indices = array<i32, {{ plan.lane_rows }}>;
 
 // A row's key holds its place above its number, so that the first place wins among equals.
-const ROW_BITS = 10u;
+{% set row_bits = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512]|select("lt", plan.rows)|list|length %}
+const ROW_BITS = {{ row_bits }}u;
 const ROW_MASK = (1u << ROW_BITS) - 1u;
-fn key_of(place: i32, row: u32) -> u32 { return ((ROW_MASK - u32(place)) << ROW_BITS) | row; }
-fn place_in(key: u32) -> i32 { return i32(ROW_MASK - (key >> ROW_BITS)); }
+fn key_of(place: i32, row: u32) -> u32 { return ((ROW_MASK + 1u - u32(place)) << ROW_BITS) | row; }
+fn place_in(key: u32) -> i32 { return i32(ROW_MASK + 1u - (key >> ROW_BITS)); }
+{{ pivoting.declare_quick_argmax(2 * row_bits + 1) }}
 
 struct Elimination {
-    // For each of this lane's rows: its place, or −1 past the last row; its pivot;
+    // For each of this lane's rows: its key, or 0 once it has been a pivot; its place, or −1 past the last row; its pivot;
+    keys: Keys,
     place: Indices,
     pivot: Column,
     // and the key of the pivot row of the step that has this row's number.
@@ -27,75 +35,120 @@ struct Elimination {
 {% if job == "determinant" %}
     determinant: Determinant,
 {% endif %}
+{% if carries %}
+    carried: Column,
+{% endif %}
 }
 
-fn eliminate(a: ptr<function, Rows>, height: u32) -> Elimination {
-    var state: Elimination;
-    // 0 for the rows that have been pivots, or do not exist.
-    var keys: Keys;
-    var before_failure = ~0u;
+// For each of a lane's rows: the multiple of the pivot row that it loses, and what takes the place of its entry.
+struct Multiples {
+    lost: Column,
+    kept: Column,
+}
+
+{% set profile = (lab|default(0)) // 100 % 10 %}
+// Notes that the row of `key` is the pivot row of step k.
+fn take_pivot(state: ptr<function, Elimination>, column: Column, k: u32, key: u32, pivot: real{{ ", known: real" if carries else "" }}) -> Multiples {
+    var multiples: Multiples;
+    let by = as_pivot(pivot);
+    (*state).failed = select(earlier((*state).failed, k + 1u), (*state).failed, is_usable(pivot));
+{% if job == "determinant" %}
+    (*state).determinant = times_pivot((*state).determinant, pivot, place_in(key) != i32(k));
+{% endif %}
 {% for slot in slots %}
-    keys[{{ slot }}] = select(0u, key_of(i32({{ team.row(slot) }}), {{ team.row(slot) }}), {{ team.row(slot) }} < height);
+    {
+        let own = (*state).keys[{{ slot }}];
+        let owns = own == key;
+        // The row in place k goes to the pivot's place.
+        let moved = select(own, (key & ~ROW_MASK) | {{ team.row(slot) }}, own >= key_of(i32(k), 0u));
+        (*state).keys[{{ slot }}] = select(moved, 0u, owns);
+        (*state).place[{{ slot }}] = select((*state).place[{{ slot }}], i32(k), owns);
+        (*state).pivot[{{ slot }}] = select((*state).pivot[{{ slot }}], pivot, owns);
+        let reduced = {{ "!owns" if inverts else "(own != 0u) & !owns" }};
+        let l = select(real(0.0), over(column[{{ slot }}], by), reduced);
+        multiples.lost[{{ slot }}] = l;
+        multiples.kept[{{ slot }}] = select({{ "real(1.0), -l" if inverts else "column[%d], l"|format(slot) }}, reduced);
+    {% if carries %}
+        (*state).carried[{{ slot }}] = select((*state).carried[{{ slot }}], fma(-l, known, (*state).carried[{{ slot }}]), reduced);
+    {% endif %}
+    }
+{% endfor %}
+    return multiples;
+}
+
+{% if plan.tier == "workgroup" %}
+{% call(j) steps.declare_tails("offer_from", [["owner", "u32"]], 0, n) %}
+{{ pivoting.put("(*a)", "owner", j, slots) }}
+{% endcall %}
+{% endif %}
+
+{% call(j) steps.declare_tails("reduce_from", [["owner", "u32"], ["l", "Column"]], 0, n) %}
+    let u = {{ pivoting.offered("(*a)", "owner", j, slots) }};
+    {% for slot in slots %}
+    (*a)[{{ slot }}][{{ j }}] = fma(-l[{{ slot }}], u, (*a)[{{ slot }}][{{ j }}]);
+    {% endfor %}
+{% endcall %}
+
+{% for first in range(0, n, span) %}
+{% set last = [first + span, n]|min - 1 %}
+// The step for a column k from {{ first }} to {{ last }}, which is in register {{ first }}.
+fn eliminate_from_{{ first }}(a: ptr<function, Rows>, state: ptr<function, Elimination>, k: u32) {
+    let column = Column({% for slot in slots %}(*a)[{{ slot }}][{{ first }}], {% endfor %});
+    let key = {{ "quick_argmax(column, (*state).keys)" if pivots and profile != 1 else "key_of(i32(k), k)" }};
+    let owner = key & ROW_MASK;
+    {% if carries %}
+    let known = team_entry((*state).carried, owner);
+    {% endif %}
+{% call pivoting.offering("owner") %}
+        offer_from_{{ 0 if inverts else first }}(a, owner);
+{% endcall %}
+    let multiples = take_pivot(state, column, k, key, {{ pivoting.offered("(*a)", "owner", first, slots) }}{{ ", known" if carries else "" }});
+    {% for slot in range(first // plan.lanes, last // plan.lanes + 1) %}
+    (*state).chosen[{{ slot }}] = select((*state).chosen[{{ slot }}], key, {{ team.row(slot) }} == k);
+    {% endfor %}
+    {% if inverts %}
+    reduce_from_0(a, owner, multiples.lost);
+    {% endif %}
+    {% for j in range(first + 1, last + 1) %}
+        {% if not inverts %}
+    let u{{ j }} = {{ pivoting.offered("(*a)", "owner", j, slots) }};
+        {% endif %}
+        {% for slot in slots %}
+        {% set entry = "(*a)[%d][%d]"|format(slot, j) %}
+    (*a)[{{ slot }}][{{ j - 1 }}] = {{ entry if inverts else "select(%s, fma(-multiples.lost[%d], u%d, %s), k <= %du)"|format(entry, slot, j, entry, last - (j - first)) }};
+        {% endfor %}
+    {% endfor %}
+    {% for slot in slots %}
+    (*a)[{{ slot }}][{{ last }}] = multiples.kept[{{ slot }}];
+    {% endfor %}
+    {% if not inverts %}
+    reduce_from_{{ last + 1 }}(a, owner, multiples.lost);
+    {% endif %}
+}
+{% endfor %}
+
+fn eliminate(a: ptr<function, Rows>, height: u32{{ ", carried: Column" if carries else "" }}) -> Elimination {
+    var state: Elimination;
+{% for slot in slots %}
+    state.keys[{{ slot }}] = select(0u, key_of(i32({{ team.row(slot) }}), {{ team.row(slot) }}), {{ team.row(slot) }} < height);
     state.place[{{ slot }}] = -1;
 {% endfor %}
 {% if job == "determinant" %}
     state.determinant = EMPTY_PRODUCT;
 {% endif %}
-{% set profile = (lab|default(0)) // 100 % 10 %}
+{% if carries %}
+    state.carried = carried;
+{% endif %}
 {% call(window) steps.each(n if profile != 2 else 0, span) %}
-    {% set columns = range(0 if inverts else window[0], n) %}
-        let column = Column({% for slot in slots %}(*a)[{{ slot }}][{{ window[0] }}], {% endfor %});
-        let key = {{ "team_argmax(column, keys)" if pivots and profile != 1 else "key_of(i32(k), k)" }};
-        let owner = key & ROW_MASK;
-{{ pivoting.offer("(*a)", "owner", columns, slots) }}
-        let pivot = {{ pivoting.offered("(*a)", "owner", window[0], slots) }};
-        let by = as_pivot(pivot);
-        before_failure = select(min(before_failure, k), before_failure, is_usable(pivot));
-    {% if job == "determinant" %}
-        state.determinant = times_pivot(state.determinant, pivot, place_in(key) != i32(k));
-    {% endif %}
-    {% for slot in slots %}
-        let owns{{ slot }} = keys[{{ slot }}] == key;
-        // The row in place k goes to the pivot's place.
-        let moved{{ slot }} = select(keys[{{ slot }}], (key & ~ROW_MASK) | {{ team.row(slot) }}, keys[{{ slot }}] >= key_of(i32(k), 0u));
-        keys[{{ slot }}] = select(moved{{ slot }}, 0u, owns{{ slot }});
-        state.place[{{ slot }}] = select(state.place[{{ slot }}], i32(k), owns{{ slot }});
-        state.pivot[{{ slot }}] = select(state.pivot[{{ slot }}], pivot, owns{{ slot }});
-        {% if window[0] // plan.lanes <= slot and slot <= window[-1] // plan.lanes %}
-        state.chosen[{{ slot }}] = select(state.chosen[{{ slot }}], key, {{ team.row(slot) }} == k);
-        {% endif %}
-        let reduced{{ slot }} = {{ "!owns%d"|format(slot) if inverts else "keys[%d] != 0u"|format(slot) }};
-        let l{{ slot }} = select(real(0.0), over(column[{{ slot }}], by), reduced{{ slot }});
-    {% endfor %}
-    {% for j in columns if j != window[0] %}
-        let u{{ j }} = {{ pivoting.offered("(*a)", "owner", j, slots) }};
-        {% for slot in slots %}
-        {% set entry = "(*a)[%d][%d]"|format(slot, j) %}
-        {% set updated = "fma(-l%d, u%d, %s)"|format(slot, j, entry) %}
-        {% if j not in window %}
-        {{ entry }} = {{ updated }};
-        {% else %}
-        (*a)[{{ slot }}][{{ j - 1 }}] = {{ updated if inverts else "select(%s, %s, %s)"|format(entry, updated, steps.is_ahead(j, window)) }};
-        {% endif %}
-        {% endfor %}
-    {% endfor %}
-    {% for slot in slots %}
-        {% set kept = "real(1.0), -l%d"|format(slot) if inverts else "column[%d], l%d"|format(slot, slot) %}
-        (*a)[{{ slot }}][{{ window[-1] }}] = select({{ kept }}, reduced{{ slot }});
-    {% endfor %}
+        eliminate_from_{{ window[0] }}(a, &state, k);
 {% endcall %}
 {% if job == "panel" or profile == 2 %}
     {% for slot in slots %}
-    state.place[{{ slot }}] = select(state.place[{{ slot }}], place_in(keys[{{ slot }}]), keys[{{ slot }}] != 0u);
+    state.place[{{ slot }}] = select(state.place[{{ slot }}], place_in(state.keys[{{ slot }}]), state.keys[{{ slot }}] != 0u);
     {% if profile == 2 %}
-    state.chosen[{{ slot }}] = keys[{{ slot }}];
+    state.chosen[{{ slot }}] = state.keys[{{ slot }}];
     {% endif %}
     {% endfor %}
 {% endif %}
-    state.failed = before_failure + 1u;
     return state;
 }
-
-// A key's row, inside a real that `team_broadcast` carries unharmed.
-fn owner_as_real(key: u32) -> real { return with_high_bits(0.0, high_bits(1.0) | (key & ROW_MASK)); }
-fn owner_in(carried: real) -> u32 { return high_bits(carried) & ROW_MASK; }

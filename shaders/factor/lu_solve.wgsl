@@ -2,32 +2,48 @@
 {% import "common/team.wgsl" as team %}
 
 {# The row that was the pivot of step k. #}
-{% macro owner(k) %}owner_in(team_broadcast(owner_as_real(state.chosen[{{ k // plan.lanes }}]), {{ k % plan.lanes }}u)){% endmacro %}
+{% macro owner(k) %}row_of(state.chosen[{{ k // plan.lanes }}], {{ k % plan.lanes }}u){% endmacro %}
 
-{# One step of substitution: the entry in place k becomes final, and leaves the places that come `later`. #}
-{% macro substitute(k, later) %}
-        {
-            let owner = {{ owner(k) }};
-            var own = real(0.0);
-    {% for slot in range(plan.lane_rows) %}
-            own = select(own, {{ ("x[%d]"|format(slot)) if later == ">" else "over(x[%d], by[%d])"|format(slot, slot) }}, {{ team.row(slot) }} == owner);
-    {% endfor %}
-            let known = team_broadcast(own, owner % {{ plan.lanes }}u);
-    {% for slot in range(plan.lane_rows) %}
-            x[{{ slot }}] = select(x[{{ slot }}], fma(-a[{{ slot }}][{{ k }}], known, x[{{ slot }}]), state.place[{{ slot }}] {{ later }} {{ k }});
-    {% endfor %}
-    {% if later == "<" %}
-            finite &= is_finite(known);
-    {% endif %}
-        }
+{# Put this once at module scope. #}
+{% macro declare() %}
+{% set slots = range(plan.lane_rows) %}
+alias Pivots = array<Pivot, {{ plan.lane_rows }}>;
+
+fn pivots_of(state: Elimination) -> Pivots {
+    return Pivots({% for slot in slots %}as_pivot(state.pivot[{{ slot }}]), {% endfor %});
+}
+
+fn over_pivots(x: Column, by: Pivots) -> Column {
+    return Column({% for slot in slots %}over(x[{{ slot }}], by[{{ slot }}]), {% endfor %});
+}
+
+// The row in the `key` of lane `holder`. It travels inside a real that `team_broadcast` carries unharmed.
+fn row_of(key: u32, holder: u32) -> u32 {
+    return high_bits(team_broadcast(with_high_bits(0.0, high_bits(1.0) | key), holder)) & ROW_MASK;
+}
+
+{% for name, later in [["forward", ">"], ["backward", "<"]] %}
+// The `known` entry in place k leaves the places that come later.
+fn {{ name }}(x: Column, column: Column, known: real, place: Indices, k: i32) -> Column {
+    return Column({% for slot in slots %}select(x[{{ slot }}], fma(-column[{{ slot }}], known, x[{{ slot }}]), place[{{ slot }}] {{ later }} k), {% endfor %});
+}
+{% endfor %}
+
+fn all_finite(x: Column, place: Indices) -> bool {
+    return team_max(0u{% for slot in slots %} | u32(!is_finite(x[{{ slot }}]) & (place[{{ slot }}] >= 0)){% endfor %}) == 0u;
+}
 {% endmacro %}
 
-{# Leaves in each row's `x` the solution's entry for its place, times its pivot. Clears `finite` if an entry is not. #}
-{% macro solve() %}
-    {% for k in range([n - 1, 0]|max) %}
-{{ substitute(k, ">") }}
+{% macro column(k) %}Column({% for slot in range(plan.lane_rows) %}a[{{ slot }}][{{ k }}], {% endfor %}){% endmacro %}
+
+{# Leaves in each row's `x` the solution's entry for its place, and clears `finite` if one is not. Elimination may have `carried` x. #}
+{% macro solve(carried=false) %}
+    {% for k in range(0 if carried else [n - 1, 0]|max) %}
+        x = forward(x, {{ column(k) }}, team_entry(x, {{ owner(k) }}), state.place, {{ k }});
     {% endfor %}
-    {% for k in range(n)|reverse %}
-{{ substitute(k, "<") }}
+    {% for k in range(1, [n, 1]|max)|reverse %}
+        x = backward(x, {{ column(k) }}, team_entry(over_pivots(x, by), {{ owner(k) }}), state.place, {{ k }});
     {% endfor %}
+        x = over_pivots(x, by);
+        finite &= all_finite(x, state.place);
 {% endmacro %}

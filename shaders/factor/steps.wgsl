@@ -1,9 +1,9 @@
 {#
-Runs its body for each k from `start` up to `count`. Every `span` steps share one copy of the text, in a loop, which trades a few
+Runs its body for each k below `count`. Every `span` steps share one copy of the text, in a loop, which trades a few
 selects for a shorter compilation. The body gets the range of k in its copy, and must index registers by constants.
 #}
-{% macro each(count, span, descending=false, start=0) %}
-{% for first in (range(start, count, span)|reverse if descending else range(start, count, span)) %}
+{% macro each(count, span, descending=false) %}
+{% for first in (range(0, count, span)|reverse if descending else range(0, count, span)) %}
 {% set end = [first + span, count]|min %}
 {% if end == first + 1 %}
     {
@@ -25,7 +25,18 @@ selects for a shorter compilation. The body gets the range of k in its copy, and
 {% endmacro %}
 
 {#
-A body may rotate its window's columns instead: each step moves them down one register and puts its own column last.
-Column k is then always first, and all are back in order at the end. This tells whether register j holds a column after k.
+Declares `fn NAME_j(a: ptr<function, Rows>, …)` for each j from `start` to `end`, which runs the body for the columns from j up
+to `end`. Each calls the next, so a triangle of updates takes the text of one row. Drivers inline the calls.
 #}
-{% macro is_ahead(j, window) %}k <= {{ window[-1] - (j - window[0]) }}u{% endmacro %}
+{% macro declare_tails(name, parameters, start, end) %}
+{% for j in range(start, end + 1) %}
+fn {{ name }}_{{ j }}(a: ptr<function, Rows>{% for name, type in parameters %}, {{ name }}: {{ type }}{% endfor %}) {
+    {% if (lab|default(0)) // 4000 % 2 == 1 and lab < 10000 %}
+{% for i in range(j, end) %}{ {{ caller(i) }} }{% endfor %}
+    {% elif j < end %}
+{{ caller(j) }}
+    {{ name }}_{{ j + 1 }}(a, {{ parameters|map("first")|join(", ") }});
+    {% endif %}
+}
+{% endfor %}
+{% endmacro %}

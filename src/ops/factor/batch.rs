@@ -69,6 +69,11 @@ impl<'a, 'gpu> Batch<'a, 'gpu> {
         Hints { lanes: Some(lanes), ..Hints::default() }
     }
 
+    /// Whether the team that factors a small matrix also solves for `b`.
+    pub fn fuses(&self, b: &View) -> bool {
+        b.axis(-1).len <= FUSED_COLUMNS && self.launcher.hints.lab != Some(10000)
+    }
+
     /// Runs a kernel whose rows are too many for the small teams that the caller's hints may ask for.
     pub fn run_unhinted(&mut self, kernel: Kernel) -> Result<()> {
         let hints = std::mem::take(&mut self.launcher.hints);

@@ -1,6 +1,6 @@
 //! Launches Cholesky factorizations and solves.
 
-use super::batch::{Batch, FUSED_COLUMNS, SMALL, Then, panels, transposed};
+use super::batch::{Batch, SMALL, Then, panels, transposed};
 use super::substitute::Factors;
 use crate::gpu::{DType, View, block};
 use crate::kernels::{Hints, Kernel, Launcher, Operand, Tier};
@@ -11,7 +11,7 @@ pub(super) fn launch(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (a, mut b) = (call.view("A").transposed_if(call.is("uplo", Uplo::Upper)), call.optional("B"));
     let mut batch = Batch::new(call, launcher);
     if a.axis(-1).len <= SMALL {
-        let kernel = kernel(&batch, a.clone(), b.take_if(|b| b.axis(-1).len <= FUSED_COLUMNS), false)
+        let kernel = kernel(&batch, a.clone(), b.take_if(|b| batch.fuses(b)), false)
             .constant("relative_shift", call.is("shift_by", ShiftBy::Diagonal))
             .operand(Operand::read("shift"), call.optional("shift").filter(|shift| shift.value() != Some(0.0)))
             .operand(Operand::read("orders"), call.optional("orders"));
@@ -39,7 +39,6 @@ fn kernel(batch: &Batch, a: View, b: Option<View>, continues: bool) -> Kernel {
     batch
         .kernel("factor/posv.wgsl")
         .constant("n", n)
-        .constant("span", batch.launcher.hints.lab.map(|lab| lab % 100).filter(|&span| span > 0).unwrap_or(if n > 32 { 4 } else { 1 }))
         .constant("solves", b.is_some())
         .constant("one_column", columns == 1)
         .constant("continues", continues)

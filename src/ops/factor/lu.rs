@@ -1,6 +1,6 @@
 //! Launches LU factorizations, and the solves, inverses and determinants that rest on them.
 
-use super::batch::{Batch, FUSED_COLUMNS, PANEL, SMALL, Then, panels, shape};
+use super::batch::{Batch, PANEL, SMALL, Then, panels, shape};
 use super::substitute::Factors;
 use crate::gpu::{DType, View, block};
 use crate::kernels::{Kernel, Launcher, Operand};
@@ -13,7 +13,7 @@ pub(super) fn factor(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (a, piv, mut b) = (call.view("A"), call.view("piv"), call.optional("B"));
     let (mut batch, n) = (Batch::new(call, launcher), a.axis(-1).len);
     if n <= SMALL {
-        let fused = b.take_if(|b| b.axis(-1).len <= FUSED_COLUMNS);
+        let fused = b.take_if(|b| batch.fuses(b));
         let columns = fused.as_ref().map_or(0, |b| b.axis(-1).len);
         let kernel = batch
             .elimination("factor", n, n)
