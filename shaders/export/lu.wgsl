@@ -8,6 +8,7 @@
 {% set span = 1 if n <= 32 else 8 %}
 {% include "factor/pivot.wgsl" %}
 {% include "factor/lu.wgsl" %}
+{{ lu.declare() }}
 {% set slots = range(plan.lane_rows)|list %}
 
 // Elimination leaves each row where it was. This moves a column's entries to the places that their rows were given.
@@ -38,7 +39,7 @@ fn getrf(a: ptr<function, Rows>, piv: ptr<function, Keys>{{ exported.index() }})
 {{ exported.join() }}
     let state = eliminate(a, {{ n }}u);
     hand_over(*a, state, a, piv);
-    return i32(state.failed);
+    return i32(failure(state));
 }
 
 // Replaces `lu`, which holds A, by L and U, and `b` by the solution. `piv` gets the row, from 0, with which each row was
@@ -48,11 +49,11 @@ fn gesv(lu: ptr<function, Rows>, piv: ptr<function, Keys>, b: ptr<function, Colu
 {{ exported.join() }}
     var a = *lu;
     let state = eliminate(&a, {{ n }}u);
-    let by = array({% for slot in slots %}as_pivot(state.pivot[{{ slot }}]), {% endfor %});
+    let by = pivots_of(state);
     var x = *b;
     var finite = true;
 {{ lu.solve() }}
-    *b = in_place(Column({% for slot in slots %}over(x[{{ slot }}], by[{{ slot }}]), {% endfor %}), state);
+    *b = in_place(x, state);
     hand_over(a, state, lu, piv);
-    return select(i32(state.failed), {{ n + 1 }}, state.failed == 0u && !finite);
+    return select(i32(failure(state)), {{ n + 1 }}, failure(state) == 0u && !finite);
 }

@@ -53,7 +53,7 @@ fn store_column(column: Column, place: Indices, j: u32, spoiled: bool) {
 {% endif %}
 {% set column_of_b %}Column({% for slot in slots %}b_get(i{{ slot }}, {{ "0u" if carried else "j" }}), {% endfor %}){% endset %}
     let state = eliminate(&a, height{{ ", " ~ column_of_b if carried else "" }});
-    var info = i32(select(0u, first + state.failed, state.failed != 0u));
+    var info = i32(select(0u, first + failure(state), failure(state) != 0u));
     var finite = true;
 {% if job == "invert" or "b" in operands %}
     let by = pivots_of(state);

@@ -30,8 +30,8 @@ struct Elimination {
     pivot: Column,
     // and the key of the pivot row of the step that has this row's number.
     chosen: Keys,
-    // 0, or the number of the first pivot that is zero or not finite.
-    failed: u32,
+    // The first step whose pivot is zero or not finite, or ~0.
+    failed_step: u32,
 {% if job == "determinant" %}
     determinant: Determinant,
 {% endif %}
@@ -51,7 +51,7 @@ struct Multiples {
 fn take_pivot(state: ptr<function, Elimination>, column: Column, k: u32, key: u32, pivot: real{{ ", known: real" if carries else "" }}) -> Multiples {
     var multiples: Multiples;
     let by = as_pivot(pivot);
-    (*state).failed = select(earlier((*state).failed, k + 1u), (*state).failed, is_usable(pivot));
+    (*state).failed_step = select(min((*state).failed_step, k), (*state).failed_step, is_usable(pivot));
 {% if job == "determinant" %}
     (*state).determinant = times_pivot((*state).determinant, pivot, place_in(key) != i32(k));
 {% endif %}
@@ -127,8 +127,12 @@ fn eliminate_from_{{ first }}(a: ptr<function, Rows>, state: ptr<function, Elimi
 }
 {% endfor %}
 
+// 0, or the number of the first pivot that is zero or not finite.
+fn failure(state: Elimination) -> u32 { return state.failed_step + 1u; }
+
 fn eliminate(a: ptr<function, Rows>, height: u32{{ ", carried: Column" if carries else "" }}) -> Elimination {
     var state: Elimination;
+    state.failed_step = ~0u;
 {% for slot in slots %}
     state.keys[{{ slot }}] = select(0u, key_of(i32({{ team.row(slot) }}), {{ team.row(slot) }}), {{ team.row(slot) }} < height);
     state.place[{{ slot }}] = -1;

@@ -113,7 +113,7 @@ impl Access {
     }
 
     /// The copy that staging would make, for an operand that can have one.
-    pub fn possible_stage(&self, view: &View) -> Option<Stage> {
+    pub fn possible_stage(&self, view: &View, lanes: usize) -> Option<Stage> {
         if !self.operand.stageable || self.binding.is_none() || !(1..=2).contains(&self.rank) {
             return None;
         }
@@ -128,7 +128,7 @@ impl Access {
             && batch.len() <= 1
             && batch.iter().all(|axis| steps_by(axis, across.len * line.len));
         let (lines, runs) = (across.len, line.len / self.width / self.operand.parts);
-        let line_pitch = runs | 1;
+        let line_pitch = if lanes == 1 { runs } else { runs | 1 };
         let pitch = (lines * line_pitch) | 1;
         Some(Stage { along, lines, runs, line_pitch, pitch, packed, bytes: pitch * self.width * self.scalar.size() })
     }

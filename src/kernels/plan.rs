@@ -66,7 +66,7 @@ impl Plan {
         let software = gpu.info().device_type == wgpu::DeviceType::Cpu;
         let staged = hints.staged.or(software.then_some(false)).or(preferred.staged);
         let stage = |(access, view): (&Access, &View)| {
-            access.possible_stage(view).filter(|stage| staged.unwrap_or(lanes == 1 || access.scatters(stage)))
+            access.possible_stage(view, lanes).filter(|stage| staged.unwrap_or(lanes == 1 || access.scatters(stage)))
         };
         let stages: Vec<_> = accesses.iter().zip(views).map(stage).collect();
         let staged_teams = teams_within(exchange_bytes + stages.iter().flatten().map(|s| s.bytes).sum::<usize>());
