@@ -2,7 +2,7 @@
 One tile of a matrix times a vector. The matrix comes as it is stored, contiguous along its rows, and `summed` lists what is
 wanted of it: sums along "rows", along "columns", or both for a symmetric matrix, which is then read only once.
 `triangle` is the part in use, if not all. The lanes stand `lanes[0]` down and `lanes[1]` across, and each takes
-`steps[0]`×`steps[1]` blocks of 4×4. A tile's sums go to the column of C that has the tile's number along the sum.
+`steps[0]`×`steps[1]` blocks of `side`×`side`. A tile's sums go to the column of C that has the tile's number along the sum.
 #}
 {% include "common/kernel.wgsl" %}
 {% import "common/block.wgsl" as block %}
@@ -13,7 +13,8 @@ wanted of it: sums along "rows", along "columns", or both for a symmetric matrix
 {% set kept = ([0] if "rows" in summed else []) + ([1] if "columns" in summed else []) %}
 {% set bounds = ["params.rows", "params.columns"] %}
 
-var<workgroup> shares: array<vec4<real>, {{ plan.lanes * [steps[kept[0]], steps[kept[-1]]]|max }}>;
+alias Run = vec{{ side }}<real>;
+var<workgroup> shares: array<Run, {{ plan.lanes * [steps[kept[0]], steps[kept[-1]]]|max }}>;
 
 {# Where lane `giver` along the sum puts its share of four entries. The rotation spreads the givers over the banks. #}
 {% macro share(axis, giver, four) -%}
@@ -27,9 +28,9 @@ shares[{{ giver }} * {{ fours[axis] }}u + ({{ four }} + {{ giver }}) % {{ fours[
 
 {% macro finish(axis) %}
     if lane < {{ fours[axis] }}u {
-        let i = origin[{{ axis }}] + 4u * lane;
-        let sums = array({% for e in range(4) %}array(total{{ axis }}[{{ e }}]), {% endfor %});
-{{ product.finish("sums", ["i", "tile[%d]"|format(1 - axis)], [4, 1], [bounds[axis], none]) }}
+        let i = origin[{{ axis }}] + {{ side }}u * lane;
+        let sums = array({% for e in range(side) %}array(total{{ axis }}[{{ e }}]), {% endfor %});
+{{ product.finish("sums", ["i", "tile[%d]"|format(1 - axis)], [side, 1], [bounds[axis], none]) }}
     }
 {% endmacro %}
 
@@ -37,29 +38,29 @@ shares[{{ giver }} * {{ fours[axis] }}u + ({{ four }} + {{ giver }}) % {{ fours[
 {% if triangle %}
     let tile = lower_pair(group){{ ".yx" if triangle == "upper" else "" }};
 {% else %}
-    let tiles_across = (params.columns + {{ 4 * fours[1] - 1 }}u) / {{ 4 * fours[1] }}u;
+    let tiles_across = (params.columns + {{ side * fours[1] - 1 }}u) / {{ side * fours[1] }}u;
     let tile = vec2(group / tiles_across, group % tiles_across);
 {% endif %}
-    let origin = tile * vec2({{ 4 * fours[0] }}u, {{ 4 * fours[1] }}u);
+    let origin = tile * vec2({{ side * fours[0] }}u, {{ side * fours[1] }}u);
     let place = vec2(lane / {{ lanes[1] }}u, lane % {{ lanes[1] }}u);
 
 {% for axis in kept %}
     {% set along = 1 - axis %}
-    var sums{{ axis }} = array<vec4<real>, {{ steps[axis] }}>();
-    var x{{ along }}: array<array<array<real, 1>, 4>, {{ steps[along] }}>;
+    var sums{{ axis }} = array<Run, {{ steps[axis] }}>();
+    var x{{ along }}: array<array<array<real, 1>, {{ side }}>, {{ steps[along] }}>;
     {% for step in range(steps[along]) %}
-        {% set at = "origin[%d] + 4u * place[%d] + %du"|format(along, along, 4 * step * lanes[along]) %}
-{{ block.load(operands.b, "x%d[%d]"|format(along, step), [at, "0u"], [4, 1], [bounds[along], none]) }}
+        {% set at = "origin[%d] + %du * place[%d] + %du"|format(along, side, along, side * step * lanes[along]) %}
+{{ block.load(operands.b, "x%d[%d]"|format(along, step), [at, "0u"], [side, 1], [bounds[along], none]) }}
     {% endfor %}
 {% endfor %}
 {% for p in range(steps[0]) %}{% for q in range(steps[1]) %}
     {
-        let at = origin + 4u * (place + vec2({{ p * lanes[0] }}u, {{ q * lanes[1] }}u));
+        let at = origin + {{ side }}u * (place + vec2({{ p * lanes[0] }}u, {{ q * lanes[1] }}u));
         // A block of the unused triangle is replaced by one that is read anyway.
         let column = {{ "at.y" if not triangle else "min(at.x, at.y)" if triangle == "lower" else "max(at.x, at.y)" }};
         var a: Block;
-{{ block.load(operands.a, "a", ["at.x", "column"], [4, 4], bounds) }}
-    {% for r in range(4) %}{% for c in range(4) %}
+{{ block.load(operands.a, "a", ["at.x", "column"], [side, side], bounds) }}
+    {% for r in range(side) %}{% for c in range(side) %}
         {% set i, j = ["at.x + %du"|format(r), "at.y + %du"|format(c)] %}
         {% if unit and r == c %}
         a[{{ r }}][{{ c }}] = select(a[{{ r }}][{{ c }}], real(1.0), at.x == at.y);
@@ -82,7 +83,7 @@ shares[{{ giver }} * {{ fours[axis] }}u + ({{ four }} + {{ giver }}) % {{ fours[
     {{ share(axis, "place[%d]"|format(1 - axis), "place[%d] + %du"|format(axis, step * lanes[axis])) }} = sums{{ axis }}[{{ step }}];
     {% endfor %}
     workgroupBarrier();
-    var total{{ axis }} = vec4<real>();
+    var total{{ axis }} = Run();
     if lane < {{ fours[axis] }}u { total{{ axis }} = {{ pairwise(axis, 0, lanes[1 - axis]) }}; }
 {% endfor %}
 {% if kept|length == 2 %}

@@ -15,11 +15,12 @@ with no word to any other, while the next strip is on its way from memory.
 const STRIP = {{ strip }}u;
 const PANEL = {{ panel }}u;
 // Where this panel and the previous one start in the window.
-const CURRENT = {{ "0u" if upper else "PANEL" }};
-const PREVIOUS = PANEL - CURRENT;
+const CURRENT = {{ "0u" if upper or not ahead else "PANEL" }};
+const PREVIOUS = {{ "PANEL - CURRENT" if ahead else "0u" }};
+var<private> first: u32;
 
 // The window's entries of x. Those not yet solved for hold the right-hand side.
-var<workgroup> known: array<vec4<real>, {{ panel // 2 }}>;
+var<workgroup> known: array<vec4<real>, {{ across * depth }}>;
 var<workgroup> pivots: array<Pivot, STRIP>;
 // By columns.
 var<workgroup> tile: array<array<vec4<real>, {{ fours }}>, STRIP>;
@@ -32,13 +33,13 @@ var<private> blocks: array<Block, {{ depth }}>;
 var<private> place: vec2<u32>;
 
 // The column of A at `at` in the window. It wraps around before the first.
-fn column_at(at: u32) -> u32 { return params.first - CURRENT + at; }
+fn column_at(at: u32) -> u32 { return first - CURRENT + at; }
 
 // Whether the strip from `row` takes the product of the block at `at` with x.
 fn is_known(row: u32, at: u32) -> bool {
     let column = column_at(at);
     let is_solved = (group == 0u) & {{ "(column >= row + STRIP)" if upper else "(column < row)" }};
-    return (column < params.n) & (is_solved | (at - PREVIOUS < PANEL));
+    return (column < params.n) & (is_solved | ({{ "at - PREVIOUS < PANEL" if ahead else "group != 0u" }}){{ " | !live" if scouts else "" }});
 }
 
 fn is_in_tile(row: u32, at: u32) -> bool {
@@ -96,7 +97,7 @@ fn substitute(start: u32) {
     {% if not unit %}
     x[{{ j }}] = divide(x[{{ j }}] * pivots[{{ j }}].scale, pivots[{{ j }}].by);
     {% endif %}
-    {% for four in (range((j + 3) // 4)|reverse if upper else range((j + 1) // 4, fours)) if lab != 5 %}
+    {% for four in (range((j + 3) // 4)|reverse if upper else range((j + 1) // 4, fours)) %}
     {
         let a = tile[{{ j }}][{{ four }}];
         {% for i in range(4 * four, 4 * four + 4) if (i < j if upper else i > j) %}
@@ -112,15 +113,20 @@ fn substitute(start: u32) {
 
 {% call entry.main() %}
 {{ triangular.begin_report() }}
+    first = params.first;
+    group += params.skipped;
+    let is_scout = {{ "group >= params.workers" if scouts else "false" }};
+    if is_scout { first {{ "-=" if upper else "+=" }} PANEL; live = false; }
     let multiplies = lane >= {{ reserved }}u;
     let number = lane - {{ reserved }}u;
     place = {{ "vec2(number %% %du, number / %du)"|format(fours, fours) if operands.a.unit == 0 else "vec2(number / %du, number %% %du)"|format(across, across) }};
-    let strips = select(1u, (min(PANEL, params.n - params.first) + STRIP - 1u) / STRIP, group == 0u);
-    var row = select({{ "0u" if upper else "params.first + PANEL" }} + (group - 1u) * STRIP, params.first{{ " + (strips - 1u) * STRIP" if upper else "" }}, group == 0u);
+    let strips = select(1u, (min(PANEL, params.n - first) + STRIP - 1u) / STRIP, group == 0u);
+    var row = select({{ "0u" if upper else "first + PANEL" }} + (group - 1u) * STRIP, first{{ " + (strips - 1u) * STRIP" if upper else "" }}, group == 0u);
+    if is_scout { row = first + (group - params.workers) * STRIP; }
     if multiplies { fetch(row); }
 
-    for (var four = lane; four < PANEL / 2u; four += {{ plan.lanes }}u) {
-        let is_previous = 4u * four - PREVIOUS < PANEL;
+    for (var four = lane; four < {{ across * depth }}u; four += {{ plan.lanes }}u) {
+        let is_previous = {{ "4u * four - PREVIOUS < PANEL" if ahead else "group != 0u" }};
         var x = vec4<real>();
         if is_previous | (group == 0u) {
 {% for e in range(4) %}
@@ -132,11 +138,14 @@ fn substitute(start: u32) {
         known[four] = x;
     }
 
-    for (var done = 1u; done <= strips; done++) {
+    for (var done = 1u; done <= {{ "min(strips, 1u)" if profile == 4 else "strips" }}; done++) {
         workgroupBarrier();
         if multiplies { multiply(row); }
+{% if early %}
+        if multiplies & (done < strips) { fetch(row {{ "-" if upper else "+" }} STRIP); }
+{% endif %}
         workgroupBarrier();
-        let start = row - params.first;
+        let start = row - first;
         if lane < STRIP {
             let i = row + lane;
             let sum = row_sum();
@@ -151,13 +160,13 @@ fn substitute(start: u32) {
         }
         workgroupBarrier();
         row {{ "-=" if upper else "+=" }} STRIP;
-        if multiplies & (done < strips) {{ "& false" if lab == 6 else "" }} { fetch(row); }
-        if (lane == 0u) & (group == 0u) {{ "& false" if lab == 7 else "" }} { substitute(start); }
+        if multiplies & (done < strips) {{ "& false" if early or profile in [2, 3] else "" }} { fetch(row); }
+        if (lane == 0u) & (group == 0u) {{ "& false" if profile in [1, 3] else "" }} { substitute(start); }
     }
     workgroupBarrier();
 
-    for (var at = lane; (at < min(PANEL, params.n - params.first)) & (group == 0u); at += {{ plan.lanes }}u) {
-        b_set(params.first + at, 0u, finished(known[(CURRENT + at) / 4u][at % 4u], true));
+    for (var at = lane; (at < min(PANEL, params.n - first)) & (group == 0u); at += {{ plan.lanes }}u) {
+        b_set(first + at, 0u, finished(known[(CURRENT + at) / 4u][at % 4u], true));
     }
 {{ triangular.report() }}
 {% endcall %}

@@ -129,6 +129,7 @@ fn segment_for(len: usize, launcher: &Launcher) -> usize {
         1 => SEGMENT,
         2 => 8192,
         3 => 32768,
+        4 => 4096,
         _ => 16384,
     }
 }

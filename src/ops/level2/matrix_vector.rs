@@ -14,6 +14,7 @@ const MOST_STEPS: usize = 8;
 
 /// How a workgroup covers its tile: the lanes down and across, and the blocks that each takes in either direction.
 struct Tile {
+    block: usize,
     lanes: [usize; 2],
     steps: [usize; 2],
 }
@@ -25,15 +26,15 @@ impl Tile {
         let across = blocks[1].min(WIDEST.max(THREADS / blocks[0]));
         let (lanes, mut steps) = ([blocks[0].min(THREADS / across), across], [1, 1]);
         steps[along] = (blocks[along] / lanes[along]).min(MOST_STEPS);
-        Self { lanes, steps }
+        Self { block: 4, lanes, steps }
     }
 
     fn of_triangle(n: usize) -> Self {
-        Self { lanes: [8, 16], steps: if n <= 64 { [2, 1] } else { [4, 2] } }
+        Self { block: 4, lanes: [8, 16], steps: if n <= 64 { [2, 1] } else { [4, 2] } }
     }
 
     fn side(&self, axis: usize) -> usize {
-        4 * self.lanes[axis] * self.steps[axis]
+        self.block * self.lanes[axis] * self.steps[axis]
     }
 }
 
@@ -54,22 +55,17 @@ pub(in crate::ops) fn launch(product: Product, launcher: &mut Launcher, form: &F
         _ => vec![["columns", "rows"][along]],
     };
     let tile = if triangle.is_some() { Tile::of_triangle(m) } else { Tile::of_rectangle(shape, along) };
-    let tile = match (launcher.hints.lab.unwrap_or(0), triangle.is_some(), along) {
-        _ if m.min(k) < 1024 => tile,
-        (1, true, _) => Tile { lanes: [8, 32], steps: [4, 1] },
-        (2, true, _) => Tile { lanes: [4, 32], steps: [8, 1] },
-        (3, true, _) => Tile { lanes: [8, 32], steps: [8, 2] },
-        (1, false, 1) => Tile { lanes: [1, 128], steps: [1, 16] },
-        (2, false, 1) => Tile { lanes: [1, 256], steps: [1, 8] },
-        (3, false, 1) => Tile { lanes: [2, 64], steps: [1, 4] },
-        (1, false, 0) => Tile { lanes: [8, 32], steps: [8, 1] },
-        (2, false, 0) => Tile { lanes: [32, 8], steps: [8, 1] },
-        (3, false, 0) => Tile { lanes: [2, 128], steps: [16, 1] },
-        _ => tile,
+    let lab = launcher.hints.lab.unwrap_or(0);
+    let digit = |place: u32| 1 << (lab / 10usize.pow(place) % 10);
+    let tile = if lab >= 10000 && m.min(k) >= 1024 {
+        Tile { block: lab / 10000 % 10, lanes: [digit(3), digit(2)], steps: [digit(1), digit(0)] }
+    } else {
+        tile
     };
     let tiles = [0, 1].map(|axis| shape[axis].div_ceil(tile.side(axis)));
     let groups = if triangle.is_some() { tiles[0] * (tiles[0] + 1) / 2 } else { tiles[0] * tiles[1] };
     let kernel = Kernel::new("level2/gemv.wgsl", product.alpha.axes.len())
+        .constant("side", tile.block)
         .constant("summed", summed)
         .constant("triangle", triangle.map(Uplo::word))
         .constant("lanes", tile.lanes.to_vec())
@@ -89,6 +85,9 @@ pub(in crate::ops) fn launch(product: Product, launcher: &mut Launcher, form: &F
         launcher.gpu.allocate(launcher.real, &shaped([tiles[along], m.max(2)]))?.slice(-1, 0..m).swap(-2, -1);
     let (one, zero) = (product.scalar(1.0), product.scalar(0.0));
     Product { alpha: one, beta: zero, c: partials.clone(), ..stored }.run(launcher, kernel, &form, false)?;
+    if lab >= 100000 {
+        return Ok(());
+    }
     let ones = View::filled(1.0, launcher.real, &shaped([tiles[along], 1]));
     Product { a: partials, b: ones, ..product }.launch_as(launcher, &form.plain())
 }

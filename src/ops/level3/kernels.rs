@@ -26,16 +26,24 @@ fn team_of(kernel: Kernel, blocks: usize) -> Kernel {
 
 /// For a diagonal A, or k ≤ 1.
 pub(super) fn thin(mut product: Product, launcher: &mut Launcher, form: &Form) -> Result<()> {
-    let ([m, n, k], blocks) = (product.sizes(), squares(&product, form, 4));
+    let lab = if product.sizes()[0] >= 256 && product.sizes()[2] == 1 { launcher.hints.lab.unwrap_or(0) } else { 0 };
+    let (side, patch) = (if lab & 1 != 0 && launcher.real == DType::F64 { 2 } else { 4 }, if lab & 4 != 0 { 16 } else { 1 });
+    let plain = form.plain();
+    let ([m, n, k], blocks) =
+        (product.sizes(), squares(&product, if lab & 2 != 0 { &plain } else { form }, side * patch) * patch * patch);
+    let threads = if lab & 8 != 0 { 64 } else { THIN_THREADS };
     product.a = product.a.slice(-1, 0..k.min(1));
     let kernel = Kernel::new("level3/gemm_thin.wgsl", product.alpha.axes.len())
         .constant("terms", k.min(1) * (1 + usize::from(form.plus_transpose)))
         .size("m", m)
         .size("n", n)
+        .constant("side", side)
+        .constant("patch", patch)
+        .constant("whole_square", lab & 2 != 0)
         .size("blocks", blocks);
     let in_team = blocks <= THIN_THREADS / 2;
     let kernel =
-        if in_team { team_of(kernel, blocks) } else { kernel.groups(blocks.div_ceil(THIN_THREADS), THIN_THREADS) };
+        if in_team { team_of(kernel, blocks) } else { kernel.groups(blocks.div_ceil(threads), threads) };
     product.run(launcher, kernel, form, in_team)
 }
 
