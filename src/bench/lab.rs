@@ -34,6 +34,8 @@ pub fn lab(gpu: &Gpu, text: &str, list: bool) -> Result<(), String> {
         return Ok(());
     }
     let cuda = all.iter().any(|job| job.1).then(|| Cuda::open(&gpu.info().name).ok()).flatten();
+    let (blind, all): (Vec<_>, Vec<_>) = all.into_iter().partition(|row| row.0.setup.get("inputs") == Some("blind"));
+    super::blind::run(gpu, &blind, cuda.as_ref());
     // Large rows that differ only in their plan share their inputs.
     let mut groups: Vec<(String, Vec<&(Job, bool, bool)>)> = Vec::new();
     for row in &all {

@@ -1,5 +1,6 @@
 //! Timing, peers, tuning and plots.
 
+mod blind;
 mod cpu;
 mod cuda;
 pub mod lab;

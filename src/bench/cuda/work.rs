@@ -135,12 +135,16 @@ impl<'a> Work<'a> {
     fn operand(&self, param: &Param) -> Result<Batched, String> {
         let (trial, (rows, columns)) = (self.trial, self.trial.matrix_shape(param));
         let array = self.scratch(rows.try_into().map_err(text)?, columns as i32)?;
-        let pool = Values::rounded(
-            trial.call.dtype,
-            trial.problems.iter().flat_map(|problem| trial.by_columns(problem, param)),
-        );
+        let pool = if trial.inputs() == "blind" {
+            Values::rounded(trial.call.dtype, (0..array.stride.min(4099)).map(|at| -(at as f64).cos()))
+        } else {
+            Values::rounded(
+                trial.call.dtype,
+                trial.problems.iter().flat_map(|problem| trial.by_columns(problem, param)),
+            )
+        };
         let (mut filled, bytes) =
-            (pool.bytes().len(), pool.bytes().len() * (self.batch as usize / trial.problems.len()));
+            (pool.bytes().len(), (array.stride * i64::from(self.batch)) as usize * trial.call.dtype.size());
         self.copy((array.address, self.upload(pool.bytes())?, filled))?;
         while filled < bytes {
             self.copy((array.address + filled as u64, array.address, filled.min(bytes - filled)))?;

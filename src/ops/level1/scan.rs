@@ -17,7 +17,9 @@ pub(super) fn launch(launcher: &mut Launcher, x: View, y: View, inclusive: bool)
     let lab = launcher.hints.lab.unwrap_or(0);
     if lab > 20 && len > lab << 16 {
         let pieces = (0..len).step_by(lab << 16).map(|at| at..len.min(at + (lab << 16)));
-        return pieces.into_iter().try_for_each(|at| launch(launcher, x.clone().slice(-1, at.clone()), y.clone().slice(-1, at), inclusive));
+        return pieces
+            .into_iter()
+            .try_for_each(|at| launch(launcher, x.clone().slice(-1, at.clone()), y.clone().slice(-1, at), inclusive));
     }
     if len <= SEGMENT {
         return launcher.run(kernel(x, y, None, inclusive));
@@ -37,7 +39,9 @@ pub(super) fn launch(launcher: &mut Launcher, x: View, y: View, inclusive: bool)
         }
         view
     };
-    parts.into_iter().try_for_each(|(x, y, starts)| launcher.run(kernel(back(x), back(y), Some(back(starts)), inclusive)))
+    parts
+        .into_iter()
+        .try_for_each(|(x, y, starts)| launcher.run(kernel(back(x), back(y), Some(back(starts)), inclusive)))
 }
 
 fn kernel(x: View, y: View, start: Option<View>, inclusive: bool) -> Kernel {

@@ -93,9 +93,13 @@ fn kernel(launcher: &Launcher, action: Action, a: View, b: View) -> Kernel {
             .constant("tile", tile)
             .constant("side", side)
     } else if lab == 3 {
-        Kernel::new("level1/transpose_tiled.wgsl", batch_rank).groups(rows.div_ceil(64) * columns.div_ceil(64), 256).constant("tile", 64usize)
+        Kernel::new("level1/transpose_tiled.wgsl", batch_rank)
+            .groups(rows.div_ceil(64) * columns.div_ceil(64), 256)
+            .constant("tile", 64usize)
     } else {
-        Kernel::new("level1/transpose_tiled.wgsl", batch_rank).groups(tiles(&a), TILE_THREADS >> lab).constant("tile", TILE)
+        Kernel::new("level1/transpose_tiled.wgsl", batch_rank)
+            .groups(tiles(&a), TILE_THREADS >> lab)
+            .constant("tile", TILE)
     };
     let is_copy = action == Action::Copy;
     kernel

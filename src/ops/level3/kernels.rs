@@ -27,7 +27,8 @@ fn team_of(kernel: Kernel, blocks: usize) -> Kernel {
 /// For a diagonal A, or k ≤ 1.
 pub(super) fn thin(mut product: Product, launcher: &mut Launcher, form: &Form) -> Result<()> {
     let lab = if product.sizes()[0] >= 256 && product.sizes()[2] == 1 { launcher.hints.lab.unwrap_or(0) } else { 0 };
-    let (side, patch) = (if lab & 1 != 0 && launcher.real == DType::F64 { 2 } else { 4 }, if lab & 4 != 0 { 16 } else { 1 });
+    let (side, patch) =
+        (if lab & 1 != 0 && launcher.real == DType::F64 { 2 } else { 4 }, if lab & 4 != 0 { 16 } else { 1 });
     let plain = form.plain();
     let ([m, n, k], blocks) =
         (product.sizes(), squares(&product, if lab & 2 != 0 { &plain } else { form }, side * patch) * patch * patch);
@@ -42,8 +43,7 @@ pub(super) fn thin(mut product: Product, launcher: &mut Launcher, form: &Form) -
         .constant("whole_square", lab & 2 != 0)
         .size("blocks", blocks);
     let in_team = blocks <= THIN_THREADS / 2;
-    let kernel =
-        if in_team { team_of(kernel, blocks) } else { kernel.groups(blocks.div_ceil(threads), threads) };
+    let kernel = if in_team { team_of(kernel, blocks) } else { kernel.groups(blocks.div_ceil(threads), threads) };
     product.run(launcher, kernel, form, in_team)
 }
 
