@@ -1,13 +1,11 @@
 {#
-Householder reflections of matrices in a team's registers, where `matrix[slot][j]` is entry j of a lane's row.
-Every sum runs along a row or a published column in the order of its indices, so no plan changes it.
+Householder reflections of matrices in a team's registers, where `matrix[slot][j]` is entry j of a lane's row. Each step
+moves the columns that remain one place to the left, so loops need not index registers by a variable. Every sum runs
+along a row or a shared vector in the order of its indices, so no plan changes it.
 #}
 {% import "common/team.wgsl" as team %}
 
-{#
-Runs the caller's statements for each k below `count`, in at most four loops. Within one, k is from `start` to before `end`,
-so registers before `start` are left out and only a few must be picked among. Full unrolling would compile too slowly.
-#}
+{# Runs the caller's statements for each k below `count`, in a few loops. Each is as wide as its first k, `start`, needs. #}
 {% macro each_step(count) %}
 {% set length = [(count + 3) // 4, 1]|max %}
 {% for start in range(0, count, length) %}
@@ -18,79 +16,118 @@ so registers before `start` are left out and only a few must be picked among. Fu
     {% else %}
     for (var k = {{ start }}u; k < {{ end }}u; k++) {
     {% endif %}
-{{ caller(start, end) }}
+{{ caller(start) }}
     }
 {% endfor %}
 {% endmacro %}
 
-{# Declares the Column `column`, with column k of `matrix` in the `slots`. #}
-{% macro take_column(matrix, slots, start, end) %}
-    var column: Column;
-{% for slot in slots %}
-    column[{{ slot }}] = {{ matrix }}[{{ slot }}][{{ start }}];
-    {% for j in range(start + 1, end) %}
-    column[{{ slot }}] = select(column[{{ slot }}], {{ matrix }}[{{ slot }}][{{ j }}], k == {{ j }}u);
-    {% endfor %}
+{#
+Puts the Column `column` in the shared vector `shared`, from row `head` on, and then zeros in place of the rows from
+`first` to before `head`. Those become zero in `column` too.
+#}
+{% macro share(shared, column, head, first, rows) %}
+{% for slot in range(first // plan.lanes, (rows - 1) // plan.lanes + 1) %}
+    {
+        let i = {{ team.row(slot) }};
+        {{ column }}[{{ slot }}] = select({{ column }}[{{ slot }}], real(0.0), i < {{ head }});
+        if i - {{ first }}u < {{ rows - first }}u {
+            {{ shared }}[own()][i + select(0u, {{ rows - first }}u, i < {{ head }}) - ({{ head }})] = {{ column }}[{{ slot }}];
+        }
+    }
 {% endfor %}
+    team_sync();
+{% endmacro %}
+
+{# Entry j of the vector of the Reflector `h`. #}
+{% macro entry(j) %}{{ "h.head" if j == 0 else "vector[own()][%d]"|format(j) }}{% endmacro %}
+
+{# A barrier that makes the compiler read a long shared vector again, where it would spill registers to hold it. #}
+{% macro forget(length) %}
+    {{ "team_sync();" if length > (16 if real == "f32" else 8) else "" }}
 {% endmacro %}
 
 {#
-Declares the Reflector `h` that clears `column` below row `head`, which is from `first` to before `end`. Its vector is
-left in `column`, and on every lane in `h_J` for J from `first` to before `rows`.
+Declares the Reflector `h` that clears the first column of `matrix`, which has `rows` rows, below row k + `offset`.
+Its vector goes to the Column `column`, and to `KEPT[k]` with tau. The rows of `transpose`, from their entry `skip` on,
+are the `columns` columns of `matrix`. What H takes from those after k goes to the Column `weight` and to `weights`.
 #}
-{% macro find(slots, head, first, end, rows) %}
-    var leading = column[{{ first // plan.lanes }}];
+{% macro find(matrix, transpose, skip, kept, rows, columns, offset, start) %}
+{% set slots = range(start // plan.lanes, (rows - 1) // plan.lanes + 1) %}
+{% set weighed = range((start + 1) // plan.lanes, (columns - 1) // plan.lanes + 1) if start + 1 < columns else [] %}
+    var column: Column;
+    var weight: Column;
 {% for slot in slots %}
-    leading = select(leading, column[{{ slot }}], {{ team.row(slot) }} == {{ head }});
-    column[{{ slot }}] = select(real(0.0), column[{{ slot }}], {{ team.row(slot) }} > {{ head }});
+    column[{{ slot }}] = {{ matrix }}[{{ slot }}][0];
 {% endfor %}
-    leading = team_broadcast(leading, ({{ head }}) % {{ plan.lanes }}u);
-{{ team.publish("column", first) }}
+{{ share("vector", "column", "k + %du"|format(offset), start + offset, rows) }}
     var tail = real(0.0);
-    var h_{{ first }} = real(0.0);
-{% for j in range(first + 1, rows) %}
-    var h_{{ j }} = {{ team.entry("column", j) }};
-    tail = fma(h_{{ j }}, h_{{ j }}, tail);
-{% endfor %}
-    let h = reflector(leading, tail);
-{% for j in range(first, end) %}
-    h_{{ j }} = select(h_{{ j }}, h.head, {{ head }} == {{ j }}u);
-{% endfor %}
-{% for slot in slots %}
-    column[{{ slot }}] = select(column[{{ slot }}], h.head, {{ team.row(slot) }} == {{ head }});
-{% endfor %}
-{% endmacro %}
-
-{# Sets `weight[slot]` to the multiple of the vector that the reflection takes from a row. #}
-{% macro weigh(matrix, slot, columns) %}
-    weight[{{ slot }}] = 0.0;
-{% for j in columns %}
-    weight[{{ slot }}] = fma({{ matrix }}[{{ slot }}][{{ j }}], h_{{ j }}, weight[{{ slot }}]);
-{% endfor %}
-    weight[{{ slot }}] *= h.tau;
-{% endmacro %}
-
-{% macro subtract(matrix, slot, columns) %}
-{% for j in columns %}
-    {{ matrix }}[{{ slot }}][{{ j }}] = fma(-weight[{{ slot }}], h_{{ j }}, {{ matrix }}[{{ slot }}][{{ j }}]);
-{% endfor %}
-{% endmacro %}
-
-{# matrix ← matrix·H, which needs no other lane. #}
-{% macro from_right(matrix, slots, columns) %}
-{% for slot in slots %}
-{{ weigh(matrix, slot, columns) }}
-{{ subtract(matrix, slot, columns) }}
-{% endfor %}
-{% endmacro %}
-
-{# matrix ← H·matrix, given the weights of its transpose's rows. They are left on every lane in `weight_J`. #}
-{% macro from_left(matrix, slots, columns) %}
-{{ team.publish("weight", columns|first) }}
-{% for j in columns %}
-    let weight_{{ j }} = {{ team.entry("weight", j) }};
-    {% for slot in slots %}
-    {{ matrix }}[{{ slot }}][{{ j }}] = fma(-weight_{{ j }}, column[{{ slot }}], {{ matrix }}[{{ slot }}][{{ j }}]);
+{% for j in range(1, rows - start - offset) %}
+    tail = fma({{ entry(j) }}, {{ entry(j) }}, tail);
+    {% for slot in weighed %}
+    weight[{{ slot }}] = fma({{ transpose }}[{{ slot }}][{{ skip + j }}], {{ entry(j) }}, weight[{{ slot }}]);
     {% endfor %}
 {% endfor %}
+    let h = reflector(vector[own()][0], tail);
+{% for slot in slots %}
+    column[{{ slot }}] = select(column[{{ slot }}], h.head, {{ team.row(slot) }} == k + {{ offset }}u);
+    {% if kept %}
+    {{ kept }}[k].vector[{{ slot }}] = select(column[{{ slot }}], real(0.0), {{ team.row(slot) }} < k + {{ offset }}u);
+    {% endif %}
+{% endfor %}
+{% if kept %}
+    {{ kept }}[k].tau = h.tau;
+{% endif %}
+    if lane == 0u && k + {{ offset }}u < {{ n }}u { set_{{ "band" if offset else "diagonal" }}(k + {{ offset }}u, h.beta); }
+{% for slot in weighed %}
+    weight[{{ slot }}] = h.tau * fma({{ transpose }}[{{ slot }}][{{ skip }}], h.head, weight[{{ slot }}]);
+{% endfor %}
+{% if weighed %}
+{{ share("weights", "weight", "k + 1u", start + 1, columns) }}
+{% endif %}
+{% endmacro %}
+
+{# Takes `weight` times the vector of `h` from the rows of `matrix` after `start`. #}
+{% macro from_right(matrix, rows, length, start) %}
+{% for j in range(length) %}
+    {% for slot in range((start + 1) // plan.lanes, (rows - 1) // plan.lanes + 1) %}
+    {{ matrix }}[{{ slot }}][{{ j }}] = fma(-weight[{{ slot }}], {{ entry(j) }}, {{ matrix }}[{{ slot }}][{{ j }}]);
+    {% endfor %}
+{% endfor %}
+{% endmacro %}
+
+{# Takes `column` times `weights` from the rows of `matrix` from `first` on, and drops its first column. #}
+{% macro from_left(matrix, rows, length, first) %}
+{% for j in range(length) %}
+    {% for slot in range(first // plan.lanes, (rows - 1) // plan.lanes + 1) %}
+    {{ matrix }}[{{ slot }}][{{ j }}] = fma(-weights[own()][{{ j }}], column[{{ slot }}], {{ matrix }}[{{ slot }}][{{ j + 1 }}]);
+    {% endfor %}
+{% endfor %}
+{% endmacro %}
+
+{# Declares `matrix` as the product of the `count` reflections in `kept`, of which the k-th starts at row k + `offset`. #}
+{% macro multiply(matrix, kept, rows, count, offset) %}
+{% set slots = range((rows - 1) // plan.lanes + 1) %}
+    var {{ matrix }}: array<array<real, {{ rows }}>, {{ slots|length }}>;
+{% for slot in slots %}
+    {% for j in range(slot * plan.lanes, [(slot + 1) * plan.lanes, rows]|min) %}
+    {{ matrix }}[{{ slot }}][{{ j }}] = select(real(0.0), real(1.0), {{ team.row(slot) }} == {{ j }}u);
+    {% endfor %}
+{% endfor %}
+{% call(start) each_step(count if not lab // 64 % 2 else 0) %}
+    {% set columns = range(start + offset, rows) %}
+    {% for slot in slots if (slot + 1) * plan.lanes > start %}
+    if {{ team.row(slot) }} < {{ rows }}u { vector[own()][{{ team.row(slot) }}] = {{ kept }}[k].vector[{{ slot }}]; }
+    {% endfor %}
+    let tau = {{ kept }}[k].tau;
+    team_sync();
+    var weight: Column;
+    {% for j in columns %}{% for slot in slots %}
+    weight[{{ slot }}] = fma({{ matrix }}[{{ slot }}][{{ j }}], vector[own()][{{ j }}], weight[{{ slot }}]);
+    {% endfor %}{% endfor %}
+{{ forget(columns|length) }}
+    {% for j in columns %}{% for slot in slots %}
+    {{ matrix }}[{{ slot }}][{{ j }}] = fma(-(tau * weight[{{ slot }}]), vector[own()][{{ j }}], {{ matrix }}[{{ slot }}][{{ j }}]);
+    {% endfor %}{% endfor %}
+    team_sync();
+{% endcall %}
 {% endmacro %}

@@ -1,22 +1,22 @@
-{#
-What syev and svd share: a matrix reduced to a diagonal and the band above it, of order n. Every lane holds both in
-full and runs the same QR sweeps on them, rotating its own rows of the vectors. So the iteration has no barrier, and
-takes as many sweeps as its own problem needs.
-#}
+{# What syev and svd share: a matrix on its way to a diagonal and the band above it, of order n, and the results. #}
 {% import "common/team.wgsl" as team %}
 
 {% macro declare() %}
 {{ team.declare() }}
 {% include "eigen/scalar.wgsl" %}
-
-// LAPACK's cap. About two sweeps for each value are usual.
-const MOST_SWEEPS = {{ 30 * n }}u;
+{% include "eigen/memory.wgsl" %}
 
 // H = I − tau·hhᵀ, which turns (leading, rest) into (beta, 0) with h = (head, rest).
 struct Reflector {
     head: real,
     tau: real,
     beta: real,
+}
+
+// A lane's part of a reflector, which waits until the matrix has left the registers.
+struct Kept {
+    vector: Column,
+    tau: real,
 }
 
 // `tail` is the sum of the squares of the rest.
@@ -29,18 +29,39 @@ fn reflector(leading: real, tail: real) -> Reflector {
     return Reflector(select(head, real(0.0), clear), select(tau, real(0.0), clear), select(beta, leading, clear));
 }
 
-// The lowest 2×2 block on the diagonal that has not split. `last` is its second row, or 0 once all have split.
-struct Corner {
-    last: u32,
-    upper: real,
-    band: real,
-    lower: real,
+// One lane sets both parts of an entry, since writing one may write the other back.
+fn set_band(i: u32, value: real) { reduced[own()][i].x = value; }
+fn set_diagonal(i: u32, value: real) { reduced[own()][i].y = value; }
+fn diagonal(i: u32) -> real { return reduced[own()][i].y; }
+
+// The largest magnitudes in the band and on the diagonal.
+fn largest_entries(owner: u32) -> vec2<real> {
+    var largest = vec2(0.0, abs(reduced[owner][0].y));
+{% for i in range(1, n) %}
+    largest = max(largest, abs(reduced[owner][{{ i }}]));
+{% endfor %}
+    return largest;
 }
 
-// Sweeps offer every block as they pass, since looking one up afterwards would index registers by a variable.
-fn offer(corner: ptr<function, Corner>, block: Corner, tolerance: real) {
-    if abs(block.band) > tolerance { *corner = block; }
+// The largest of the rows' `marks`, once every lane has set its own.
+fn team_largest_mark() -> u32 {
+    team_sync();
+    var largest = 0u;
+{% for i in range(plan.rows) %}
+    largest = max(largest, marks[own()][{{ i }}]);
+{% endfor %}
+    return largest;
 }
+{% endmacro %}
+
+{# Runs the caller's statements, given the slot, for each of the lane's rows `i` below `rows`. #}
+{% macro each_row(rows) %}
+{% for slot in range((rows - 1) // plan.lanes + 1) %}
+    if {{ "true" if (slot + 1) * plan.lanes <= rows else "%s < %du"|format(team.row(slot), rows) }} {
+        let i = {{ team.row(slot) }};
+{{ caller(slot) }}
+    }
+{% endfor %}
 {% endmacro %}
 
 {# Declares `matrix`, with the lane's rows of a `rows` × `columns` matrix. The caller gives entry (i, j). #}
@@ -56,28 +77,17 @@ fn offer(corner: ptr<function, Corner>, block: Corner, tolerance: real) {
 {% endfor %}
 {% endmacro %}
 
-{% macro identity(matrix, size) %}
-{% call(j) fill(matrix, size, size) %}select(real(0.0), real(1.0), i == {{ j }}){% endcall %}
-{% endmacro %}
-
-{# Declares the Scale `scale` of `matrix`, which has all the team's rows and n columns, and applies it. #}
+{# Declares `largest_bits` and the Scale `scale` of `matrix`, which has all the team's rows and n columns, and applies it. #}
 {% macro normalize(matrix) %}
-    var exponents: Column;
-{% for slot in range(plan.lane_rows) %}
-    {
-        var exponent = 0u;
+{% call(slot) each_row(m) %}
+        var largest = 0u;
     {% for j in range(n) %}
-        exponent = max(exponent, high_bits({{ matrix }}[{{ slot }}][{{ j }}]) & EXPONENT_BITS);
+        largest = max(largest, size_bits({{ matrix }}[{{ slot }}][{{ j }}]));
     {% endfor %}
-        exponents[{{ slot }}] = real(exponent);
-    }
-{% endfor %}
-{{ team.publish("exponents") }}
-    var largest_exponent = real(0.0);
-{% for i in range(plan.rows) %}
-    largest_exponent = max(largest_exponent, {{ team.entry("exponents", i) }});
-{% endfor %}
-    let scale = scale_for(u32(largest_exponent));
+        marks[own()][i] = largest;
+{% endcall %}
+    let largest_bits = team_largest_mark();
+    let scale = scale_for(largest_bits);
 {% for slot in range(plan.lane_rows) %}
     {% for j in range(n) %}
     {{ matrix }}[{{ slot }}][{{ j }}] = scaled({{ matrix }}[{{ slot }}][{{ j }}], scale);
@@ -85,71 +95,30 @@ fn offer(corner: ptr<function, Corner>, block: Corner, tolerance: real) {
 {% endfor %}
 {% endmacro %}
 
-{# Declares the array `whole` with the first `count` rows of `column`, and `WHOLE_largest`, their largest magnitude. #}
-{% macro gather(whole, column, count) %}
-    var {{ whole }}: array<real, {{ n }}>;
-    var {{ whole }}_largest = real(0.0);
-{{ team.publish(column) }}
-{% for i in range(count) %}
-    {{ whole }}[{{ i }}] = {{ team.entry(column, i) }};
-    {{ whole }}_largest = max({{ whole }}_largest, abs({{ whole }}[{{ i }}]));
-{% endfor %}
-{% endmacro %}
-
-{# Rotates columns i and i + 1 of a matrix with `rows` rows. #}
-{% macro rotate(matrix, rows, i, by) %}
-{% for slot in range((rows - 1) // plan.lanes + 1) %}
-    {
-        let pair = rotated({{ matrix }}[{{ slot }}][{{ i }}], {{ matrix }}[{{ slot }}][{{ i + 1 }}], {{ by }});
-        {{ matrix }}[{{ slot }}][{{ i }}] = pair.x;
-        {{ matrix }}[{{ slot }}][{{ i + 1 }}] = pair.y;
-    }
-{% endfor %}
-{% endmacro %}
-
-{# Declares `info`, from the diagonal `d` that the sweeps left. #}
-{% macro conclude() %}
-    d_largest = 0.0;
-{% for i in range(n) %}
-    d_largest = max(d_largest, abs(d[{{ i }}]));
-{% endfor %}
-    let info = outcome(scale, corner.last == 0u, d_largest);
-{% endmacro %}
-
 {#
-Stores `d` to the operand `values`, sorted by the WGSL operator `before`. Each lane counts what precedes its own rows'
-values. That leaves the place of value J on every lane in `place_J`.
+Declares `info`, and stores the WGSL function `key` of the diagonal to the operand `values`, sorted by the operator
+`before`. Each lane counts what precedes its own rows' values, and leaves their places in `marks`.
 #}
-{% macro store_sorted(values, before) %}
-    var places: Column;
-{% for slot in range((n - 1) // plan.lanes + 1) %}
-    {
-        let i = {{ team.row(slot) }};
-        var own = real(0.0);
-    {% for j in range(slot * plan.lanes, [(slot + 1) * plan.lanes, n]|min) %}
-        own = select(own, d[{{ j }}], i == {{ j }}u);
-    {% endfor %}
+{% macro store_sorted(values, key, before) %}
+    let info = outcome(scale, converged, largest_entries(own()).y);
+{% call(slot) each_row(n) %}
+        let value = {{ key }}(diagonal(i));
         var place = 0u;
     {% for j in range(n) %}
-        place += u32(select(d[{{ j }}] {{ before }} own, d[{{ j }}] {{ before }}= own, {{ j }}u < i));
+        { let other = {{ key }}(diagonal({{ j }}u)); place += u32(select(other {{ before }} value, other {{ before }}= value, {{ j }}u < i)); }
     {% endfor %}
-        if i < {{ n }}u { {{ values }}_set(place, reported(own * scale.up, info)); }
-        places[{{ slot }}] = real(place);
-    }
-{% endfor %}
-{{ team.publish("places") }}
-{% for j in range(n) %}
-    let place_{{ j }} = u32({{ team.entry("places", j) }});
-{% endfor %}
+        {{ values }}_set(place, reported(value * scale.up, info));
+        marks[own()][i] = place;
+{% endcall %}
+    if lane == 0u { info_set(info); }
+    team_sync();
 {% endmacro %}
 
 {# Stores the first n columns of `matrix` to the operand of that name, in the order of the values. #}
 {% macro store_vectors(matrix, rows) %}
-{% for slot in range((rows - 1) // plan.lanes + 1) %}
-    if {{ team.row(slot) }} < {{ rows }}u {
+{% call(slot) each_row(rows) %}
     {% for j in range(n) %}
-        {{ matrix }}_set({{ team.row(slot) }}, place_{{ j }}, reported({{ matrix }}[{{ slot }}][{{ j }}], info));
+        {{ matrix }}_set(i, marks[own()][{{ j }}], reported({{ matrix }}[{{ slot }}][{{ j }}], info));
     {% endfor %}
-    }
-{% endfor %}
+{% endcall %}
 {% endmacro %}

@@ -5,7 +5,8 @@ const OVERFLOWED = 3i;
 
 // Matrices are scaled so that their largest entry is near 1. A sum of squares below NEGLIGIBLE_SQUARE may have lost
 // digits to underflow, but its root is far below EPSILON.
-const NEGLIGIBLE_SQUARE: real = {{ "1e-28" if real == "f32" else "1e-100" }};
+const NEGLIGIBLE: real = {{ "1e-14" if real == "f32" else "1e-50" }};
+const NEGLIGIBLE_SQUARE = NEGLIGIBLE * NEGLIGIBLE;
 
 // Powers of two that bring a matrix to unit size and back. A subnormal matrix counts as zero.
 struct Scale {
@@ -38,6 +39,32 @@ fn reported(x: real, info: i32) -> real {
     return with_high_bits(x, high_bits(x) | select(0u, high_bits(not_a_number()), failed));
 }
 
+{% set variant = (lab or 0) % 4 if real == "f64" else 0 %}
+// 1/√x to about 20 bits, for a positive normal x.
+fn rough_inverse_root(x: real) -> real {
+{% if variant == 1 %}
+    // The leading bits of x, less an even power of two, make an f32.
+    let high = high_bits(x);
+    let leading = inverseSqrt(bitcast<f32>(((high << 3u) & 0x00ffffffu) | 0x3f000000u));
+    return with_high_bits(0.0, (bitcast<u32>(leading) >> 3u) + (0x57f00000u - ((high >> 21u) << 20u)));
+{% else %}
+    return inverseSqrt(x);
+{% endif %}
+}
+
+// The vectors would pile up the bias of an approximate root, so it is refined.
+fn inverse_root(x: real) -> real {
+    let rough = rough_inverse_root(x);
+    let error = fma(-x * rough, rough, 1.0);
+{% if variant == 1 %}
+    return fma(fma(0.375, error, 0.5), error * rough, rough);
+{% elif variant == 2 %}
+    return rough;
+{% else %}
+    return fma(error, 0.5 * rough, rough);
+{% endif %}
+}
+
 // The plane rotation that turns (x, y) into (length, 0).
 struct Givens {
     c: real,
@@ -48,17 +75,21 @@ struct Givens {
 fn givens(x: real, y: real) -> Givens {
     let square = fma(x, x, y * y);
     let negligible = square < NEGLIGIBLE_SQUARE;
-    // The vectors would pile up the bias of an approximate root, so it gets a Newton step.
-    let rough = inverseSqrt(square);
-    let inverse = select(fma(fma(-square * rough, rough, 1.0), 0.5 * rough, rough), real(0.0), negligible);
+    let inverse = select(inverse_root(square), real(0.0), negligible);
     return Givens(select(x * inverse, real(1.0), negligible), y * inverse, square * inverse);
 }
 
 fn rotated(x: real, y: real, by: Givens) -> vec2<real> {
-    return vec2(fma(by.c, x, by.s * y), fma(by.c, y, -by.s * x));
+    return vec2(fma(by.c, x, by.s * y), fma(-by.s, x, by.c * y));
 }
 
 // √(x² + y²) − |x| without cancellation. y must not be negligible.
 fn hypotenuse_excess(x: real, y: real) -> real {
-    return y * y / (abs(x) + sqrt(fma(x, x, y * y)));
+    let square = fma(x, x, y * y);
+{% if real == "f64" and variant %}
+    let sum = fma(square, inverse_root(square), abs(x));
+    return y * y * inverse_root(sum * sum);
+{% else %}
+    return y * y / (abs(x) + sqrt(square));
+{% endif %}
 }

@@ -3,13 +3,12 @@
 {% import "common/entry.wgsl" as entry %}
 {% import "eigen/reduced.wgsl" as reduced %}
 {% import "eigen/symmetric.wgsl" as symmetric %}
-{{ reduced.declare() }}
+{{ symmetric.declare("v" in operands) }}
 
 {% call entry.main() %}
 {{ symmetric.decompose("v" in operands) }}
-{{ reduced.store_sorted("w", "<") }}
+{{ reduced.store_sorted("w", "real", "<") }}
 {% if "v" in operands %}
 {{ reduced.store_vectors("v", n) }}
 {% endif %}
-    if lane == 0u { info_set(info); }
 {% endcall %}

@@ -2,93 +2,95 @@
 {% import "common/team.wgsl" as team %}
 {% import "eigen/householder.wgsl" as householder %}
 {% import "eigen/reduced.wgsl" as reduced %}
+{% import "eigen/sweeps.wgsl" as sweeps %}
 
-{# Reduces `a` to the Columns `diagonal` and `band`. #}
-{% macro tridiagonalize(vectors) %}
-    var diagonal: Column;
-    var band: Column;
-    var weight: Column;
-{% call(start, end) householder.each_step(n - 1) %}
-    {% set slots = range(start // plan.lanes, plan.lane_rows) %}
-    {% set columns = range(start + 1, n) %}
-{{ householder.take_column("a", slots, start, end) }}
-    {% for slot in slots %}
-    diagonal[{{ slot }}] = select(diagonal[{{ slot }}], column[{{ slot }}], {{ team.row(slot) }} == k);
-    {% endfor %}
-{{ householder.find(slots, "k + 1u", start + 1, end + 1, n) }}
-    {% for slot in slots %}
-    band[{{ slot }}] = select(band[{{ slot }}], h.beta, {{ team.row(slot) }} == k);
-{{ householder.weigh("a", slot, columns) }}
-    {% endfor %}
-    // A is its own transpose. The weights of HA's rows then follow from those of A's.
-{{ householder.from_left("a", slots, columns) }}
-    var overlap = real(0.0);
-    {% for j in columns %}
-    overlap = fma(weight_{{ j }}, h_{{ j }}, overlap);
-    {% endfor %}
-    {% for slot in slots %}
-    weight[{{ slot }}] = fma(-(overlap * h.tau), column[{{ slot }}], weight[{{ slot }}]);
-{{ householder.subtract("a", slot, columns) }}
-    {% endfor %}
+{% macro declare(vectors) %}
+{% set names = ["v"] if vectors else [] %}
+{{ reduced.declare() }}
+{{ sweeps.declare(names) }}
+
+fn first_chase(owner: u32) -> Chase {
+    let largest = largest_entries(owner);
+    // At least the spacing of the numbers near any eigenvalue, which a shift could not resolve.
+    var chase = Chase(owner, 0u, EPSILON * fma(2.0, largest.x, largest.y), 0u, false);
+{% for i in range(1, n) %}
+    chase.last = select(chase.last, {{ i }}u, abs(reduced[owner][{{ i }}].x) > chase.tolerance);
+{% endfor %}
+    return chase;
+}
+
+// One QR step on rows 0 to `last`. The shift is subtracted explicitly, so a split on the way needs no care.
+fn sweep(chase: Chase) -> Chase {
+    let last = chase.last;
+    let corner = reduced_at(chase.owner, last);
+    let half_gap = 0.5 * (reduced_at(chase.owner, last - 1u).y - corner.y);
+    let shift = fma(select(real(-1.0), real(1.0), half_gap < 0.0), hypotenuse_excess(half_gap, corner.x), corner.y);
+    var on_diagonal = reduced[chase.owner][0].y;
+    var pivot = on_diagonal - shift;
+    var by = Givens(1.0, 0.0, 0.0);
+    var after = chase;
+    after.last = 0u;
+{% call sweeps.each_row(names, "vec2(by.s * pivot, on_diagonal)") %}
+        // A band that is never quite zero keeps a test for zero out of the chain from one pivot to the next.
+        let band = select(next.x, NEGLIGIBLE, abs(next.x) < NEGLIGIBLE);
+        let beside = by.c * band;
+        let below = next.y - shift;
+        let square = fma(pivot, pivot, band * band);
+        let inverse = inverse_root(square);
+        let above = by.s * (square * inverse);
+        by = Givens(pivot * inverse, band * inverse, 0.0);
+        pivot = fma(pivot, below, -band * beside) * inverse;
+        reduced[chase.owner][i] = vec2(above, fma(by.s, rotated(beside, below, by).x, on_diagonal));
+        on_diagonal = fma(by.c, pivot, shift);
+        after.last = select(after.last, i, abs(above) > chase.tolerance);
     {% if vectors %}
-{{ householder.from_right("v", range(plan.lane_rows), columns) }}
+        v_turns[chase.record][i] = vec2(by.c, by.s);
     {% endif %}
 {% endcall %}
-{% set slot = (n - 1) // plan.lanes %}
-    diagonal[{{ slot }}] = select(diagonal[{{ slot }}], a[{{ slot }}][{{ n - 1 }}], {{ team.row(slot) }} == {{ n - 1 }}u);
+    after.last = select(after.last, last, abs(by.s * pivot) > chase.tolerance);
+    return after;
+}
 {% endmacro %}
 
-{# One QR step on rows 0 to `corner.last`. The shift is subtracted explicitly, so a split on the way needs no care. #}
-{% macro sweep(vectors) %}
-    let half_gap = 0.5 * (corner.upper - corner.lower);
-    let shift = fma(select(real(-1.0), real(1.0), half_gap < 0.0), hypotenuse_excess(half_gap, corner.band), corner.lower);
-    let last = corner.last;
-    corner.last = 0u;
-    var pivot = d[0] - shift;
-    var by = Givens(1.0, 0.0, 0.0);
-    var block = Corner(last, 0.0, 0.0, 0.0);
-{% for i in range(n - 1) %}
-    if {{ i }}u < last {
-        let previous = by;
-        let beside = previous.c * e[{{ i }}];
-        let below = d[{{ i + 1 }}] - shift;
-        by = givens(pivot, e[{{ i }}]);
-        let pair = rotated(beside, below, by);
-        pivot = pair.y;
-        d[{{ i }}] = fma(by.s, pair.x, d[{{ i }}]);
-        d[{{ i + 1 }}] = fma(by.c, pivot, shift);
-        e[{{ i }}] = by.s * pivot;
-        block = Corner(last, d[{{ i }}], e[{{ i }}], d[{{ i + 1 }}]);
-    {% if i > 0 %}
-        e[{{ i - 1 }}] = previous.s * by.length;
-        offer(&corner, Corner({{ i }}u, d[{{ i - 1 }}], e[{{ i - 1 }}], d[{{ i }}]), tolerance);
-    {% endif %}
-    {% if vectors %}
-{{ reduced.rotate("v", n, i, "by") }}
-    {% endif %}
+{% macro tridiagonalize(kept) %}
+{% call(start) householder.each_step([n - 2, 0]|max if not lab // 128 % 2 else 1) %}
+    {% set length = n - start - 1 %}
+    {% for slot in range(start // plan.lanes, plan.lane_rows) %}
+    if {{ team.row(slot) }} == k { weights[own()][{{ n - 1 }}] = a[{{ slot }}][0]; }
+    {% endfor %}
+{{ householder.find("a", "a", 1, kept, n, n, 1, start) }}
+    if lane == 0u { set_diagonal(k, weights[own()][{{ n - 1 }}]); }
+    // A is its own transpose. The weights of HA's rows then follow from those of A's.
+{{ householder.from_left("a", n, length, start + 1) }}
+    var overlap = real(0.0);
+    {% for j in range(length) %}
+    overlap = fma(weights[own()][{{ j }}], {{ householder.entry(j) }}, overlap);
+    {% endfor %}
+    {% for slot in range((start + 1) // plan.lanes, plan.lane_rows) %}
+    weight[{{ slot }}] = fma(-(overlap * h.tau), column[{{ slot }}], weight[{{ slot }}]);
+    {% endfor %}
+{{ householder.forget(length) }}
+{{ householder.from_right("a", n, length, start) }}
+    team_sync();
+{% endcall %}
+    // The last two rows need no reflection.
+{% for i in range([n - 2, 0]|max, n) %}
+    {% set row = "a[%d]"|format(i // plan.lanes) %}
+    if lane == {{ i % plan.lanes }}u {
+        {{ "set_diagonal(%du, %s[0]);"|format(i, row) if loop.first else "reduced[own()][%d] = vec2(%s[0], %s[1]);"|format(i, row, row) }}
     }
 {% endfor %}
-    offer(&corner, block, tolerance);
+    team_sync();
 {% endmacro %}
 
-{# Decomposes the operand `a`. Declares `info`, `scale`, the scaled and unsorted eigenvalues `d`, and their `vectors` `v`. #}
+{# Decomposes the operand `a`. Declares `scale`, `converged` and the `vectors` `v`. `diagonal` has the scaled values. #}
 {% macro decompose(vectors) %}
 {% call(j) reduced.fill("a", n, n) %}a_get(max(i, {{ j }}), min(i, {{ j }})){% endcall %}
 {{ reduced.normalize("a") }}
+    var kept: array<Kept, {{ n }}>;
+{{ tridiagonalize("kept" if vectors else none) }}
 {% if vectors %}
-{{ reduced.identity("v", n) }}
+{{ householder.multiply("v", "kept", n, [n - 2, 0]|max, 1) }}
 {% endif %}
-{{ tridiagonalize(vectors) }}
-{{ reduced.gather("d", "diagonal", n) }}
-{{ reduced.gather("e", "band", n - 1) }}
-    // At least the spacing of the numbers near any eigenvalue, which a shift could not resolve.
-    let tolerance = EPSILON * fma(2.0, e_largest, d_largest);
-    var corner: Corner;
-{% for i in range(n - 1) %}
-    offer(&corner, Corner({{ i + 1 }}u, d[{{ i }}], e[{{ i }}], d[{{ i + 1 }}]), tolerance);
-{% endfor %}
-    for (var sweeps = 0u; corner.last > 0u && sweeps < MOST_SWEEPS; sweeps++) {
-{{ sweep(vectors) }}
-    }
-{{ reduced.conclude() }}
+{{ sweeps.iterate([("v", n)] if vectors else []) }}
 {% endmacro %}

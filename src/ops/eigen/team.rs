@@ -1,24 +1,23 @@
 //! Launches the decompositions that a team of lanes works on.
 
 use crate::gpu::{DType, View};
-use crate::kernels::{Hints, Kernel, Launcher, Operand};
+use crate::kernels::{Hints, Kernel, Launcher, Operand, Tier};
 use crate::ops::checked::Checked;
 use crate::{Result, Uplo};
 
-/// The bytes of a lane's registers that its rows may take. The rest hold a reflector, or the reduced matrix.
-const ROW_BYTES: usize = 512;
+/// The bytes of a lane's registers that its rows may take.
+const ROW_BYTES: usize = 256;
 /// Up to this many rows, one lane takes the whole problem.
 const MOST_ROWS_ALONE: usize = 4;
 
 pub(super) fn syev(call: &Checked, launcher: &mut Launcher) -> Result<()> {
-    let v = vectors(call, "v");
-    let kernel = symmetric("eigen/syev.wgsl", call, launcher.real, v.is_some());
-    launcher.run(kernel.operand(output("w"), call.view("w")).operand(output("v"), v))
+    let kernel = symmetric("eigen/syev.wgsl", call, launcher.real, 1);
+    launcher.run(kernel.operand(output("w"), call.view("w")).operand(output("v"), vectors(call, "v")))
 }
 
 pub(super) fn psd_project(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     launcher.run(
-        symmetric("eigen/psd_project.wgsl", call, launcher.real, true)
+        symmetric("eigen/psd_project.wgsl", call, launcher.real, 2)
             .operand(Operand::read("floor"), call.view("floor"))
             .operand(output("result"), call.view("result")),
     )
@@ -29,9 +28,8 @@ pub(super) fn svd(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     // A wide matrix is solved as its transpose, whose U is its V.
     let is_wide = a.axis(-2).len < a.axis(-1).len;
     let [u, v] = if is_wide { ["v", "u"] } else { ["u", "v"] }.map(|name| vectors(call, name));
-    let matrices = 2 + u.iter().chain(&v).count();
     launcher.run(
-        kernel("eigen/svd.wgsl", call, launcher.real, a.transposed_if(is_wide), matrices)
+        kernel("eigen/svd.wgsl", call, launcher.real, a.transposed_if(is_wide), 2)
             .operand(output("s"), call.view("s"))
             .operand(output("u"), u)
             .operand(output("v"), v),
@@ -47,16 +45,15 @@ fn output(name: &'static str) -> Operand {
     Operand::write(name).stageable()
 }
 
-fn symmetric(shader: &'static str, call: &Checked, real: DType, has_vectors: bool) -> Kernel {
+fn symmetric(shader: &'static str, call: &Checked, real: DType, matrices: usize) -> Kernel {
     let a = call.view("A").transposed_if(call.is("uplo", Uplo::Upper));
-    kernel(shader, call, real, a, 1 + usize::from(has_vectors))
+    kernel(shader, call, real, a, matrices)
 }
 
 /// A kernel whose team holds the rows of so many `matrices`, none larger than the square on `a`'s rows.
 fn kernel(shader: &'static str, call: &Checked, real: DType, a: View, matrices: usize) -> Kernel {
     // An empty matrix reads as zeros, and the stores to its empty results are dropped.
     let [m, n] = [-2, -1].map(|axis| a.axis(axis).len.max(1));
-    // Every lane repeats the sweeps' scalar work, so the fewest lanes that hold the rows are best.
     let holds_rows = |lanes: &usize| matrices * m.div_ceil(*lanes) * m * real.size() <= ROW_BYTES;
     let lanes = [4, 8, 16, 32].into_iter().find(holds_rows).unwrap_or(m.next_power_of_two());
     Kernel::new(shader, call.batch.len())
@@ -65,9 +62,11 @@ fn kernel(shader: &'static str, call: &Checked, real: DType, a: View, matrices: 
         .operand(Operand::read("a"), a)
         .operand(Operand::write("info"), call.view("info"))
         .team(m)
+        .team_bytes((2 * m + 11 * n + 64) * real.size() + 4 * m)
         .prefer(Hints {
+            tier: Some(Tier::Workgroup),
             lanes: Some(if m <= MOST_ROWS_ALONE { 1 } else { lanes }),
-            threads: Some(64),
+            threads: Some(if m <= 8 { 32 } else { 128 }),
             ..Hints::default()
         })
 }
