@@ -6,7 +6,7 @@ const OVERFLOWED = 3i;
 // Matrices are scaled so that their largest entry is near 1. A sum of squares below NEGLIGIBLE_SQUARE may have lost
 // digits to underflow, but its root is far below EPSILON.
 const NEGLIGIBLE: real = {{ "1e-14" if real == "f32" else "1e-50" }};
-const NEGLIGIBLE_SQUARE = NEGLIGIBLE * NEGLIGIBLE;
+const NEGLIGIBLE_SQUARE: real = {{ "1e-28" if real == "f32" else "1e-100" }};
 
 // Powers of two that bring a matrix to unit size and back. A subnormal matrix counts as zero.
 struct Scale {

@@ -33,7 +33,42 @@ If pivot j is not a positive normal number, that is the fault `code + step·j`.
         team_sync();
 {% endmacro %}
 fn team_factor(code: u32, step: u32) {
-{% if n <= 16 %}
+{% if n <= 16 and not lab % 2 %}
+    {% set slots = range((rows + plan.lanes - 1) // plan.lanes) %}
+    // Rows wait in registers, so that one product parts a barrier from the next pivot.
+    var first_fault = NO_FAULT;
+    {% for j in range(n) %}
+    var pivot{{ j }} = tall({{ j }}u, {{ j }}u);
+        {% for slot in slots %}
+    var sum{{ slot }}_{{ j }} = tall(min(lane + {{ slot * plan.lanes }}u, {{ rows - 1 }}u), {{ j }}u);
+        {% endfor %}
+    {% endfor %}
+    {% for j in range(n) %}
+    {
+        let divisor = square_root(pivot{{ j }});
+        {% for slot in slots if (slot + 1) * plan.lanes > j + 1 %}
+        let own{{ slot }} = divide(sum{{ slot }}_{{ j }}, divisor);
+        { let i = lane + {{ slot * plan.lanes }}u; if i - {{ j + 1 }}u < {{ rows - j - 1 }}u { set_tall(i, {{ j }}u, own{{ slot }}); } }
+        {% endfor %}
+        first_fault = min(first_fault, select(code + step * {{ j }}u, NO_FAULT, is_positive_normal(pivot{{ j }})));
+        if lane == 0u {
+            set_root({{ j }}u, divisor.value);
+            set_inverse_root({{ j }}u, divisor.inverse);
+            {{ "require_or(first_fault == NO_FAULT, first_fault);" if loop.last else "" }}
+        }
+        team_sync();
+        {% for later in range(j + 1, n) %}
+        {
+            let above = tall({{ later }}u, {{ j }}u);
+            pivot{{ later }} = fma(-above, above, pivot{{ later }});
+            {% for slot in slots if (slot + 1) * plan.lanes > later + 1 %}
+            sum{{ slot }}_{{ later }} = fma(-own{{ slot }}, above, sum{{ slot }}_{{ later }});
+            {% endfor %}
+        }
+        {% endfor %}
+    }
+    {% endfor %}
+{% elif n <= 16 %}
     {% for j in range(n) %}
     { let j = {{ j }}u; {{ column(j) }} }
     {% endfor %}
@@ -45,6 +80,28 @@ fn team_factor(code: u32, step: u32) {
 
 {# Declares `team_substitute()`, after which `solution(r, j)` is entry j of L⁻ᵀy, for yᵀ the r-th of `count` rows. #}
 {% macro declare_substitute(n, count) %}
+{% if n <= 16 and not lab // 2 % 2 %}
+fn solution(r: u32, j: u32) -> real { return tall({{ n }}u + r, j); }
+
+// One lane solves a short row, since a barrier takes longer than a column's products.
+fn team_substitute() {
+{% call steps.each(count, 1) %}
+    {% for j in range(n) %}
+        var sum{{ j }} = tall({{ n }}u + item, {{ j }}u);
+    {% endfor %}
+    {% for j in range(n)|reverse %}
+        let solved{{ j }} = divide(sum{{ j }}, Divisor(root({{ j }}u), inverse_root({{ j }}u)));
+        {% for i in range(j)|reverse %}
+        sum{{ i }} = fma(-tall({{ j }}u, {{ i }}u), solved{{ j }}, sum{{ i }});
+        {% endfor %}
+    {% endfor %}
+    {% for j in range(n) %}
+        set_tall({{ n }}u + item, {{ j }}u, solved{{ j }});
+    {% endfor %}
+{% endcall %}
+    team_sync();
+}
+{% else %}
 fn solution(r: u32, j: u32) -> real {
     return divide(tall({{ n }}u + r, j), Divisor(root(j), inverse_root(j)));
 }
@@ -68,4 +125,5 @@ fn team_substitute() {
     }
 {% endif %}
 }
+{% endif %}
 {% endmacro %}
