@@ -5,9 +5,19 @@ along a row or a shared vector in the order of its indices, so no plan changes i
 #}
 {% import "common/team.wgsl" as team %}
 
-{# Runs the caller's statements for each k below `count`, in a few loops. Each is as wide as its first k, `start`, needs. #}
-{% macro each_step(count) %}
-{% set length = [(count + 3) // 4, 1]|max %}
+{#
+Declares `team_NAME()`, which runs the caller's statements for each k below `count`, once for each of the `parts`. It
+has a few loops, each as wide as its first k, `start`, needs. Each body is a function, since long ones compile slowly.
+#}
+{% macro declare_steps(name, count, parts=1) %}
+{% set length = [(count + 3) // 4, 1]|max if not lab // 256 % 2 else [(count + 7) // 8, 1]|max %}
+{% for start in range(0, count, length) %}{% for part in range(parts) %}
+fn team_{{ name }}_{{ start }}_{{ part }}(k: u32) {
+{{ caller(start, part) }}
+}
+{% endfor %}{% endfor %}
+
+fn team_{{ name }}() {
 {% for start in range(0, count, length) %}
     {% set end = [start + length, count]|min %}
     {% if end == start + 1 %}
@@ -16,9 +26,10 @@ along a row or a shared vector in the order of its indices, so no plan changes i
     {% else %}
     for (var k = {{ start }}u; k < {{ end }}u; k++) {
     {% endif %}
-{{ caller(start) }}
+        {% for part in range(parts) %}team_{{ name }}_{{ start }}_{{ part }}(k); {% endfor %}
     }
 {% endfor %}
+}
 {% endmacro %}
 
 {#
@@ -48,7 +59,7 @@ Puts the Column `column` in the shared vector `shared`, from row `head` on, and 
 
 {#
 Declares the Reflector `h` that clears the first column of `matrix`, which has `rows` rows, below row k + `offset`.
-Its vector goes to the Column `column`, and to `KEPT[k]` with tau. The rows of `transpose`, from their entry `skip` on,
+Its vector goes to the Column `column`, and to `KEPT[k]` with its weight. The rows of `transpose`, from their entry `skip` on,
 are the `columns` columns of `matrix`. What H takes from those after k goes to the Column `weight` and to `weights`.
 #}
 {% macro find(matrix, transpose, skip, kept, rows, columns, offset, start) %}
@@ -67,7 +78,7 @@ are the `columns` columns of `matrix`. What H takes from those after k goes to t
     weight[{{ slot }}] = fma({{ transpose }}[{{ slot }}][{{ skip + j }}], {{ entry(j) }}, weight[{{ slot }}]);
     {% endfor %}
 {% endfor %}
-    let h = reflector(vector[own()][0], tail);
+    let h = reflector(vector[own()][0], tail, tail < NEGLIGIBLE_SQUARE);
 {% for slot in slots %}
     column[{{ slot }}] = select(column[{{ slot }}], h.head, {{ team.row(slot) }} == k + {{ offset }}u);
     {% if kept %}
@@ -75,11 +86,11 @@ are the `columns` columns of `matrix`. What H takes from those after k goes to t
     {% endif %}
 {% endfor %}
 {% if kept %}
-    {{ kept }}[k].tau = h.tau;
+    {{ kept }}[k].weight = h.weight;
 {% endif %}
     if lane == 0u && k + {{ offset }}u < {{ n }}u { set_{{ "band" if offset else "diagonal" }}(k + {{ offset }}u, h.beta); }
 {% for slot in weighed %}
-    weight[{{ slot }}] = h.tau * fma({{ transpose }}[{{ slot }}][{{ skip }}], h.head, weight[{{ slot }}]);
+    weight[{{ slot }}] = h.weight * fma({{ transpose }}[{{ slot }}][{{ skip }}], h.head, weight[{{ slot }}]);
 {% endfor %}
 {% if weighed %}
 {{ share("weights", "weight", "k + 1u", start + 1, columns) }}
@@ -104,29 +115,41 @@ are the `columns` columns of `matrix`. What H takes from those after k goes to t
 {% endfor %}
 {% endmacro %}
 
-{# Declares `matrix` as the product of the `count` reflections in `kept`, of which the k-th starts at row k + `offset`. #}
-{% macro multiply(matrix, kept, rows, count, offset) %}
+{#
+Declares `matrix`, `MATRIX_kept`, and `team_form_MATRIX()`, which makes the first the product of the `count` reflections
+in the second. The k-th of them starts at row k + `offset`.
+#}
+{% macro declare_product(matrix, rows, count, offset) %}
 {% set slots = range((rows - 1) // plan.lanes + 1) %}
-    var {{ matrix }}: array<array<real, {{ rows }}>, {{ slots|length }}>;
+{% set kept = matrix ~ "_kept" %}
+var<private> {{ matrix }}: array<array<real, {{ rows }}>, {{ slots|length }}>;
+var<private> {{ kept }}: array<Kept, {{ n }}>;
+
+fn team_form_{{ matrix }}() {
 {% for slot in slots %}
     {% for j in range(slot * plan.lanes, [(slot + 1) * plan.lanes, rows]|min) %}
-    {{ matrix }}[{{ slot }}][{{ j }}] = select(real(0.0), real(1.0), {{ team.row(slot) }} == {{ j }}u);
+    {{ matrix }}[{{ slot }}][{{ j }}] = real({{ team.row(slot) }} == {{ j }}u);
     {% endfor %}
 {% endfor %}
-{% call(start) each_step(count if not lab // 64 % 2 else 0) %}
+    team_reflect_{{ matrix }}();
+}
+
+{% call(start, part) declare_steps("reflect_" ~ matrix, count if not lab // 64 % 2 else 0) %}
     {% set columns = range(start + offset, rows) %}
     {% for slot in slots if (slot + 1) * plan.lanes > start %}
     if {{ team.row(slot) }} < {{ rows }}u { vector[own()][{{ team.row(slot) }}] = {{ kept }}[k].vector[{{ slot }}]; }
     {% endfor %}
-    let tau = {{ kept }}[k].tau;
+    let tau = {{ kept }}[k].weight;
     team_sync();
     var weight: Column;
     {% for j in columns %}{% for slot in slots %}
     weight[{{ slot }}] = fma({{ matrix }}[{{ slot }}][{{ j }}], vector[own()][{{ j }}], weight[{{ slot }}]);
     {% endfor %}{% endfor %}
 {{ forget(columns|length) }}
+    {% for slot in slots %}let share{{ slot }} = -tau * weight[{{ slot }}]; {% endfor %}
+
     {% for j in columns %}{% for slot in slots %}
-    {{ matrix }}[{{ slot }}][{{ j }}] = fma(-(tau * weight[{{ slot }}]), vector[own()][{{ j }}], {{ matrix }}[{{ slot }}][{{ j }}]);
+    {{ matrix }}[{{ slot }}][{{ j }}] = fma(share{{ slot }}, vector[own()][{{ j }}], {{ matrix }}[{{ slot }}][{{ j }}]);
     {% endfor %}{% endfor %}
     team_sync();
 {% endcall %}

@@ -6,10 +6,11 @@
 {{ symmetric.declare(true) }}
 
 {% call entry.main() %}
-{{ symmetric.decompose(true) }}
+    let found = team_decompose();
+    let scale = scale_for(found.largest_bits);
     // An eigenvalue may overflow although the result does not, so the sum is scaled too, with the floor in view.
     let least = floor_get();
-    let sum_scale = scale_for(max(largest_bits, select(0u, size_bits(least), least > 0.0)));
+    let sum_scale = scale_for(max(found.largest_bits, select(0u, size_bits(least), least > 0.0)));
     let scaled_least = least * sum_scale.down;
     var sum: array<array<real, {{ n }}>, {{ plan.lane_rows }}>;
     // Each turn takes the first vector, and moves the others up.
@@ -37,7 +38,7 @@
         marks[own()][i] = largest;
 {% endcall %}
     let sum_size = with_high_bits(0.0, team_largest_mark());
-    let info = outcome(Scale(sum_scale.down, sum_scale.up, scale.finite && is_finite(least)), converged, sum_size);
+    let info = outcome(Scale(sum_scale.down, sum_scale.up, scale.finite && is_finite(least)), found.converged, sum_size);
     // Both triangles get the lower one's bits.
 {% call(slot) reduced.each_row(n) %}
     {% for j in range([(slot + 1) * plan.lanes, n]|min) %}

@@ -5,28 +5,12 @@
 {{ team.declare() }}
 {% include "eigen/scalar.wgsl" %}
 {% include "eigen/memory.wgsl" %}
-
-// H = I − tau·hhᵀ, which turns (leading, rest) into (beta, 0) with h = (head, rest).
-struct Reflector {
-    head: real,
-    tau: real,
-    beta: real,
-}
+{% include "common/reflector.wgsl" %}
 
 // A lane's part of a reflector, which waits until the matrix has left the registers.
 struct Kept {
     vector: Column,
-    tau: real,
-}
-
-// `tail` is the sum of the squares of the rest.
-fn reflector(leading: real, tail: real) -> Reflector {
-    let norm = square_root(fma(leading, leading, tail)).value;
-    let beta = select(-norm, norm, leading < 0.0);
-    let head = leading - beta;
-    let tau = divide(-1.0, Divisor(beta * head, 1.0 / (beta * head)));
-    let clear = tail < NEGLIGIBLE_SQUARE;
-    return Reflector(select(head, real(0.0), clear), select(tau, real(0.0), clear), select(beta, leading, clear));
+    weight: real,
 }
 
 // One lane sets both parts of an entry, since writing one may write the other back.
@@ -52,6 +36,27 @@ fn team_largest_mark() -> u32 {
 {% endfor %}
     return largest;
 }
+
+var<private> a: array<array<real, {{ n }}>, {{ plan.lane_rows }}>;
+
+// Brings `a` to unit size, and returns the `size_bits` of what was its largest entry.
+fn team_normalize() -> u32 {
+{% call(slot) each_row(m) %}
+        var largest = 0u;
+    {% for j in range(n) %}
+        largest = max(largest, size_bits(a[{{ slot }}][{{ j }}]));
+    {% endfor %}
+        marks[own()][i] = largest;
+{% endcall %}
+    let largest_bits = team_largest_mark();
+    let scale = scale_for(largest_bits);
+{% for slot in range(plan.lane_rows) %}
+    {% for j in range(n) %}
+    a[{{ slot }}][{{ j }}] = scaled(a[{{ slot }}][{{ j }}], scale);
+    {% endfor %}
+{% endfor %}
+    return largest_bits;
+}
 {% endmacro %}
 
 {# Runs the caller's statements, given the slot, for each of the lane's rows `i` below `rows`. #}
@@ -64,9 +69,8 @@ fn team_largest_mark() -> u32 {
 {% endfor %}
 {% endmacro %}
 
-{# Declares `matrix`, with the lane's rows of a `rows` × `columns` matrix. The caller gives entry (i, j). #}
+{# Gives `matrix` the lane's rows of a `rows` × `columns` matrix. The caller gives entry (i, j). #}
 {% macro fill(matrix, rows, columns) %}
-    var {{ matrix }}: array<array<real, {{ columns }}>, {{ plan.lane_rows }}>;
 {% for slot in range((rows - 1) // plan.lanes + 1) %}
     {
         let i = min({{ team.row(slot) }}, {{ rows - 1 }}u);
@@ -77,48 +81,48 @@ fn team_largest_mark() -> u32 {
 {% endfor %}
 {% endmacro %}
 
-{# Declares `largest_bits` and the Scale `scale` of `matrix`, which has all the team's rows and n columns, and applies it. #}
-{% macro normalize(matrix) %}
-{% call(slot) each_row(m) %}
-        var largest = 0u;
-    {% for j in range(n) %}
-        largest = max(largest, size_bits({{ matrix }}[{{ slot }}][{{ j }}]));
-    {% endfor %}
-        marks[own()][i] = largest;
-{% endcall %}
-    let largest_bits = team_largest_mark();
-    let scale = scale_for(largest_bits);
-{% for slot in range(plan.lane_rows) %}
-    {% for j in range(n) %}
-    {{ matrix }}[{{ slot }}][{{ j }}] = scaled({{ matrix }}[{{ slot }}][{{ j }}], scale);
-    {% endfor %}
-{% endfor %}
-{% endmacro %}
-
 {#
-Declares `info`, and stores the WGSL function `key` of the diagonal to the operand `values`, sorted by the operator
-`before`. Each lane counts what precedes its own rows' values, and leaves their places in `marks`.
+Declares `team_store_values(scale, converged)`, which stores `info` and returns it, and stores the WGSL function `key`
+of the diagonal to the operand `values`, sorted by the operator `before`. Each lane counts what precedes its own rows'
+values, and leaves their places in `marks`.
 #}
-{% macro store_sorted(values, key, before) %}
+{% macro declare_sorted(values, key, before) %}
+fn place_of(i: u32) -> u32 {
+    let value = {{ key }}(diagonal(i));
+    var place = 0u;
+{% for j in range(n) %}
+    { let other = {{ key }}(diagonal({{ j }}u)); place += u32(select(other {{ before }} value, other {{ before }}= value, {{ j }}u < i)); }
+{% endfor %}
+    return place;
+}
+
+fn team_store_values(scale: Scale, converged: bool) -> i32 {
     let info = outcome(scale, converged, largest_entries(own()).y);
 {% call(slot) each_row(n) %}
-        let value = {{ key }}(diagonal(i));
-        var place = 0u;
-    {% for j in range(n) %}
-        { let other = {{ key }}(diagonal({{ j }}u)); place += u32(select(other {{ before }} value, other {{ before }}= value, {{ j }}u < i)); }
-    {% endfor %}
-        {{ values }}_set(place, reported(value * scale.up, info));
+        let place = place_of(i);
+        {{ values }}_set(place, reported({{ key }}(diagonal(i)) * scale.up, info));
         marks[own()][i] = place;
 {% endcall %}
     if lane == 0u { info_set(info); }
     team_sync();
+    return info;
+}
 {% endmacro %}
 
-{# Stores the first n columns of `matrix` to the operand of that name, in the order of the values. #}
-{% macro store_vectors(matrix, rows) %}
+{#
+Declares `store_MATRIX(info)`, which stores the first n columns of `matrix` to the operand of that name, in the order of
+the values. If it is `signed`, they take the signs of the diagonal.
+#}
+{% macro declare_store(matrix, rows, signed=false) %}
+fn store_{{ matrix }}_entry(i: u32, j: u32, value: real, info: i32) {
+    {{ matrix }}_set(i, marks[own()][j], reported({{ "select(value, -value, diagonal(j) < 0.0)" if signed else "value" }}, info));
+}
+
+fn store_{{ matrix }}(info: i32) {
 {% call(slot) each_row(rows) %}
     {% for j in range(n) %}
-        {{ matrix }}_set(i, marks[own()][{{ j }}], reported({{ matrix }}[{{ slot }}][{{ j }}], info));
+        store_{{ matrix }}_entry(i, {{ j }}u, {{ matrix }}[{{ slot }}][{{ j }}], info);
     {% endfor %}
 {% endcall %}
+}
 {% endmacro %}

@@ -83,48 +83,47 @@ Clears the first column of `matrix`, which has `rows` rows and had `columns` col
 holds the `transpose` too, since that gives the column sums with no exchange.
 #}
 {% macro clear_column(matrix, transpose, vectors, rows, columns, offset, start) %}
-    {
 {{ householder.find(matrix, transpose, 0, vectors ~ "_kept" if vectors in names else none, rows, columns, offset, start) }}
 {% if start + 1 < columns %}
 {{ householder.from_right(transpose, columns, rows - start - offset, start) }}
 {{ householder.from_left(matrix, rows, columns - start - 1, start + offset) }}
 {% endif %}
     team_sync();
-    }
 {% endmacro %}
 
-{% call entry.main() %}
+var<private> flipped: array<array<real, {{ m }}>, {{ plan.lane_rows }}>;
+
+fn team_load() -> Scale {
 {% call(j) reduced.fill("a", m, n) %}a_get(i, {{ j }}){% endcall %}
-{{ reduced.normalize("a") }}
-{% call(j) reduced.fill("transpose", n, m) %}scaled(a_get({{ j }}, i), scale){% endcall %}
-    var u_kept: array<Kept, {{ n }}>;
-    var v_kept: array<Kept, {{ n }}>;
-{% call(start) householder.each_step(n - 1 if not lab // 128 % 2 else 1) %}
-{{ clear_column("a", "transpose", "u", m, n, 0, start) }}
-{{ clear_column("transpose", "a", "v", n, m, 1, start) }}
+    let scale = scale_for(team_normalize());
+{% call(j) reduced.fill("flipped", n, m) %}scaled(a_get({{ j }}, i), scale){% endcall %}
+    return scale;
+}
+
+{% call(start, part) householder.declare_steps("reduce", n - 1 if not lab // 128 % 2 else 1, 2) %}
+{{ clear_column("flipped", "a", "v", n, m, 1, start) if part else clear_column("a", "flipped", "u", m, n, 0, start) }}
 {% endcall %}
+{{ householder.declare_product("u", m, [n, m - 1]|min, 0) if "u" in names else "" }}
+{{ householder.declare_product("v", n, [n - 2, 0]|max, 1) if "v" in names else "" }}
+{{ sweeps.declare_iteration(matrices) }}
+{{ reduced.declare_sorted("s", "abs", ">") }}
+{% for name, rows in matrices %}
+{{ reduced.declare_store(name, rows, name == "v") }}
+{% endfor %}
+
+{% call entry.main() %}
+    let scale = team_load();
+    team_reduce();
 {% if m > n %}
     let k = {{ n - 1 }}u;
-{{ clear_column("a", "transpose", "u", m, n, 0, n - 1) }}
+{{ clear_column("a", "flipped", "u", m, n, 0, n - 1) }}
 {% else %}
     if lane == {{ (n - 1) % plan.lanes }}u { set_diagonal({{ n - 1 }}u, a[{{ (n - 1) // plan.lanes }}][0]); }
     team_sync();
 {% endif %}
-{% if "u" in names %}
-{{ householder.multiply("u", "u_kept", m, [n, m - 1]|min, 0) }}
-{% endif %}
-{% if "v" in names %}
-{{ householder.multiply("v", "v_kept", n, [n - 2, 0]|max, 1) }}
-{% endif %}
-{{ sweeps.iterate(matrices) }}
+    {% for name in names %}team_form_{{ name }}(); {% endfor %}
 
-{% for j in range(n) if "v" in names %}
-    {% for slot in range((n - 1) // plan.lanes + 1) %}
-    v[{{ slot }}][{{ j }}] = select(v[{{ slot }}][{{ j }}], -v[{{ slot }}][{{ j }}], diagonal({{ j }}u) < 0.0);
-    {% endfor %}
-{% endfor %}
-{{ reduced.store_sorted("s", "abs", ">") }}
-{% for vectors, rows in matrices %}
-{{ reduced.store_vectors(vectors, rows) }}
-{% endfor %}
+    let info = team_store_values(scale, team_iterate());
+    {% for name in names %}store_{{ name }}(info); {% endfor %}
+
 {% endcall %}

@@ -97,12 +97,31 @@ The WGSL expression `final` is then stored as entry `last`.
 {% endmacro %}
 
 {#
-Iterates with the WGSL functions `first_chase(owner)` and `sweep(chase)`, on the `matrices`, which are pairs of a name
-and a number of rows. Declares `converged`.
+Declares `team_iterate()`, which tells whether it converged. It works with the WGSL functions `first_chase(owner)` and
+`sweep(chase)`, on the `matrices`, which are pairs of a name and a number of rows.
 #}
-{% macro iterate(matrices) %}
+{% macro declare_iteration(matrices) %}
 {% set alone = plan.lanes == 1 %}
 {% set together = matrices and not alone %}
+{% for name, rows in matrices %}
+{% for start in range(0, n - 1, run()|int) %}
+fn rotate_{{ name }}_{{ start }}(record: u32) {
+    {% for i in range(start, [start + run()|int, n - 1]|min) %}
+    let by{{ i }} = {{ name }}_turns[record][{{ i }}];
+        {% for slot in range((rows - 1) // plan.lanes + 1) %}
+            {% set row = "%s[%d]"|format(name, slot) %}
+    { let pair = turned({{ row }}[{{ i }}], {{ row }}[{{ i + 1 }}], by{{ i }}); {{ row }}[{{ i }}] = pair.x; {{ row }}[{{ i + 1 }}] = pair.y; }
+        {% endfor %}
+    {% endfor %}
+}
+{% endfor %}
+{% endfor %}
+
+fn turned(x: real, y: real, by: vec2<real>) -> vec2<real> {
+    return rotated(x, y, Givens(by.x, by.y, 0.0));
+}
+
+fn team_iterate() -> bool {
 {% if lab // 8 % 2 and not alone %}
     let chaser = (thread + ((first_problem * 0x9e3779b9u) >> 24u) * 32u) % {{ plan.teams * plan.lanes }}u;
 {% else %}
@@ -135,23 +154,14 @@ and a number of rows. Declares `converged`.
 {% endif %}
 {% for start in range(0, n - 1, run()|int) if matrices %}
         if {{ start }}u < count {{ "&& count > 1000u" if lab // 32 % 2 else "" }} {
-    {% for i in range(start, [start + run()|int, n - 1]|min) %}{% for name, rows in matrices %}
-            {
-                let by = {{ name }}_turns[record][{{ i }}];
-        {% for slot in range((rows - 1) // plan.lanes + 1) %}
-                {
-                    let pair = rotated({{ name }}[{{ slot }}][{{ i }}], {{ name }}[{{ slot }}][{{ i + 1 }}], Givens(by.x, by.y, 0.0));
-                    {{ name }}[{{ slot }}][{{ i }}] = pair.x;
-                    {{ name }}[{{ slot }}][{{ i + 1 }}] = pair.y;
-                }
-        {% endfor %}
-            }
-    {% endfor %}{% endfor %}
+            {% for name, rows in matrices %}rotate_{{ name }}_{{ start }}(record); {% endfor %}
+
         }
 {% endfor %}
     }
     team_sync();
     if chases { turn_counts[chaser] = chase.last; }
     team_sync();
-    let converged = turn_counts[own()] == 0u;
+    return turn_counts[own()] == 0u;
+}
 {% endmacro %}

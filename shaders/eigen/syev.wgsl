@@ -4,11 +4,11 @@
 {% import "eigen/reduced.wgsl" as reduced %}
 {% import "eigen/symmetric.wgsl" as symmetric %}
 {{ symmetric.declare("v" in operands) }}
+{{ reduced.declare_sorted("w", "real", "<") }}
+{{ reduced.declare_store("v", n) if "v" in operands else "" }}
 
 {% call entry.main() %}
-{{ symmetric.decompose("v" in operands) }}
-{{ reduced.store_sorted("w", "real", "<") }}
-{% if "v" in operands %}
-{{ reduced.store_vectors("v", n) }}
-{% endif %}
+    let found = team_decompose();
+    let info = team_store_values(scale_for(found.largest_bits), found.converged);
+    {{ "store_v(info);" if "v" in operands else "" }}
 {% endcall %}

@@ -4,6 +4,7 @@
 {% import "eigen/reduced.wgsl" as reduced %}
 {% import "eigen/sweeps.wgsl" as sweeps %}
 
+{# Declares `team_decompose()` for the operand `a`. It leaves the scaled values in `diagonal`, and any `vectors` in `v`. #}
 {% macro declare(vectors) %}
 {% set names = ["v"] if vectors else [] %}
 {{ reduced.declare() }}
@@ -50,15 +51,13 @@ fn sweep(chase: Chase) -> Chase {
     after.last = select(after.last, last, abs(by.s * pivot) > chase.tolerance);
     return after;
 }
-{% endmacro %}
 
-{% macro tridiagonalize(kept) %}
-{% call(start) householder.each_step([n - 2, 0]|max if not lab // 128 % 2 else 1) %}
+{% call(start, part) householder.declare_steps("reduce", [n - 2, 0]|max if not lab // 128 % 2 else 1) %}
     {% set length = n - start - 1 %}
     {% for slot in range(start // plan.lanes, plan.lane_rows) %}
     if {{ team.row(slot) }} == k { weights[own()][{{ n - 1 }}] = a[{{ slot }}][0]; }
     {% endfor %}
-{{ householder.find("a", "a", 1, kept, n, n, 1, start) }}
+{{ householder.find("a", "a", 1, "v_kept" if vectors else none, n, n, 1, start) }}
     if lane == 0u { set_diagonal(k, weights[own()][{{ n - 1 }}]); }
     // A is its own transpose. The weights of HA's rows then follow from those of A's.
 {{ householder.from_left("a", n, length, start + 1) }}
@@ -67,12 +66,27 @@ fn sweep(chase: Chase) -> Chase {
     overlap = fma(weights[own()][{{ j }}], {{ householder.entry(j) }}, overlap);
     {% endfor %}
     {% for slot in range((start + 1) // plan.lanes, plan.lane_rows) %}
-    weight[{{ slot }}] = fma(-(overlap * h.tau), column[{{ slot }}], weight[{{ slot }}]);
+    weight[{{ slot }}] = fma(-(overlap * h.weight), column[{{ slot }}], weight[{{ slot }}]);
     {% endfor %}
 {{ householder.forget(length) }}
 {{ householder.from_right("a", n, length, start) }}
     team_sync();
 {% endcall %}
+{% if vectors %}
+{{ householder.declare_product("v", n, [n - 2, 0]|max, 1) }}
+{% endif %}
+{{ sweeps.declare_iteration([("v", n)] if vectors else []) }}
+
+struct Decomposition {
+    // The `size_bits` of the largest entry.
+    largest_bits: u32,
+    converged: bool,
+}
+
+fn team_decompose() -> Decomposition {
+{% call(j) reduced.fill("a", n, n) %}a_get(max(i, {{ j }}), min(i, {{ j }})){% endcall %}
+    let largest_bits = team_normalize();
+    team_reduce();
     // The last two rows need no reflection.
 {% for i in range([n - 2, 0]|max, n) %}
     {% set row = "a[%d]"|format(i // plan.lanes) %}
@@ -81,16 +95,7 @@ fn sweep(chase: Chase) -> Chase {
     }
 {% endfor %}
     team_sync();
-{% endmacro %}
-
-{# Decomposes the operand `a`. Declares `scale`, `converged` and the `vectors` `v`. `diagonal` has the scaled values. #}
-{% macro decompose(vectors) %}
-{% call(j) reduced.fill("a", n, n) %}a_get(max(i, {{ j }}), min(i, {{ j }})){% endcall %}
-{{ reduced.normalize("a") }}
-    var kept: array<Kept, {{ n }}>;
-{{ tridiagonalize("kept" if vectors else none) }}
-{% if vectors %}
-{{ householder.multiply("v", "kept", n, [n - 2, 0]|max, 1) }}
-{% endif %}
-{{ sweeps.iterate([("v", n)] if vectors else []) }}
+    {{ "team_form_v();" if vectors else "" }}
+    return Decomposition(largest_bits, team_iterate());
+}
 {% endmacro %}

@@ -1,8 +1,8 @@
 // Decompositions of 3×3 matrices by Jacobi's method. Needs common/vector.wgsl and eigen/scalar.wgsl.
 // Each step clears the leading 2×2 block and then renumbers the axes cyclically, so one rotation serves all three planes.
 
-// Convergence is quadratic, and takes about a dozen steps.
-const MOST_JACOBI_STEPS = 60;
+// A sweep is three steps. Convergence is quadratic, and takes about four sweeps.
+const MOST_JACOBI_SWEEPS = 20;
 const JACOBI_TOLERANCE = 0.25 * EPSILON;
 
 struct Eig3 {
@@ -43,9 +43,43 @@ fn reported3x3(m: mat3x3<real>, info: i32) -> mat3x3<real> {
     return mat3x3(reported3(m[0], info), reported3(m[1], info), reported3(m[2], info));
 }
 
+// The first two rows of a rotation, from which the third follows.
+alias TwoRows = mat3x2<real>;
+
+fn completed(m: TwoRows) -> mat3x3<real> {
+    let rows = transpose(m);
+    return transpose(mat3x3(rows[0], rows[1], cross3(rows[0], rows[1])));
+}
+
 // Rotates the first two columns, and then moves the first to the end.
-fn rotated_and_cycled(m: mat3x3<real>, by: Givens) -> mat3x3<real> {
-    return mat3x3(scale_add(by.c, m[1], -by.s * m[0]), m[2], scale_add(by.c, m[0], by.s * m[1]));
+fn rotated_and_cycled(m: TwoRows, by: Givens) -> TwoRows {
+    let upper = rotated(m[0].x, m[1].x, by);
+    let lower = rotated(m[0].y, m[1].y, by);
+    return TwoRows(vec2(upper.y, lower.y), m[2], vec2(upper.x, lower.x));
+}
+
+// U·B·Vᵀ on the way to a diagonal B.
+struct Factors {
+    u: TwoRows,
+    b: mat3x3<real>,
+    v: TwoRows,
+}
+
+fn first_factors(a: mat3x3<real>, scale: Scale) -> Factors {
+    let identity = TwoRows(1.0, 0.0, 0.0, 1.0, 0.0, 0.0);
+    return Factors(identity, mat3x3(scaled3(a[0], scale), scaled3(a[1], scale), scaled3(a[2], scale)), identity);
+}
+
+fn diagonal3(b: mat3x3<real>) -> vec3<real> {
+    return vec3(b[0].x, b[1].y, b[2].z);
+}
+
+fn is_lower_clear(b: mat3x3<real>) -> bool {
+    return largest_magnitude3(vec3(b[0].yz, b[1].z)) <= JACOBI_TOLERANCE;
+}
+
+fn is_diagonal(b: mat3x3<real>) -> bool {
+    return is_lower_clear(b) & is_lower_clear(transpose(b));
 }
 
 // The smaller rotation that makes a symmetric 2×2 matrix diagonal, and that diagonal.
@@ -58,15 +92,40 @@ fn jacobi(upper: real, band: real, lower: real) -> Jacobi {
     let half_gap = 0.5 * (upper - lower);
     let reach = abs(half_gap) + sqrt(fma(half_gap, half_gap, band * band));
     let tangent = select(real(0.0), band / select(reach, -reach, half_gap < 0.0), abs(band) > JACOBI_TOLERANCE);
-    return Jacobi(givens(1.0, tangent), vec2(fma(tangent, band, upper), fma(-tangent, band, lower)));
+    let cosine = inverse_root(fma(tangent, tangent, 1.0));
+    return Jacobi(Givens(cosine, tangent * cosine, 0.0), vec2(fma(tangent, band, upper), fma(-tangent, band, lower)));
+}
+
+// The factors once `left` and `turn` have made the leading block diagonal. `above` is the rest of B's last column.
+fn stepped(old: Factors, above: vec2<real>, left: Givens, turn: Jacobi) -> Factors {
+    let row = rotated(old.b[0].z, old.b[1].z, turn.by);
+    let column = rotated(above.x, above.y, left);
+    let b = mat3x3(turn.diagonal.y, row.y, 0.0, column.y, old.b[2].z, column.x, 0.0, row.x, turn.diagonal.x);
+    return Factors(rotated_and_cycled(old.u, left), b, rotated_and_cycled(old.v, turn.by));
+}
+
+// Only B's lower triangle and V count, so a compiler drops the rest.
+fn symmetric_step(old: Factors) -> Factors {
+    let turn = jacobi(old.b[0].x, old.b[0].y, old.b[1].y);
+    return stepped(old, vec2(old.b[0].z, old.b[1].z), turn.by, turn);
+}
+
+fn general_step(old: Factors) -> Factors {
+    // A rotation from the left makes the block symmetric.
+    let mirror = givens(old.b[0].x + old.b[1].y, old.b[0].y - old.b[1].x);
+    let first = rotated(old.b[0].x, old.b[0].y, mirror);
+    let second = rotated(old.b[1].x, old.b[1].y, mirror);
+    let turn = jacobi(first.x, second.x, second.y);
+    let both = rotated(mirror.c, -mirror.s, turn.by);
+    return stepped(old, old.b[2].xy, Givens(both.x, -both.y, 0.0), turn);
 }
 
 // Exchanges two of the values with their vectors. The change of sign keeps the determinants.
-fn exchange_if(wanted: bool, parts: ptr<function, Svd3>, i: i32) {
+fn exchange_if(wanted: bool, parts: ptr<function, Factors>, i: i32) {
     let old = *parts;
     if wanted {
-        (*parts).s[i] = old.s[i + 1];
-        (*parts).s[i + 1] = old.s[i];
+        (*parts).b[i][i] = old.b[i + 1][i + 1];
+        (*parts).b[i + 1][i + 1] = old.b[i][i];
         (*parts).u[i] = old.u[i + 1];
         (*parts).u[i + 1] = -old.u[i];
         (*parts).v[i] = old.v[i + 1];
@@ -76,62 +135,35 @@ fn exchange_if(wanted: bool, parts: ptr<function, Svd3>, i: i32) {
 
 // A = V·diag(w)·Vᵀ from A's lower triangle, with w ascending and det V = 1.
 fn eig3(a: mat3x3<real>) -> Eig3 {
-    var diagonal = vec3(a[0][0], a[1][1], a[2][2]);
-    // Entry k is the one that is in neither row k nor column k.
-    var off = vec3(a[1][2], a[0][2], a[0][1]);
-    let scale = scale_for(max(largest_bits3(diagonal), largest_bits3(off)));
-    diagonal = scaled3(diagonal, scale);
-    off = scaled3(off, scale);
-    var v = mat3x3<real>(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
-    for (var steps = 0; largest_magnitude3(off) > JACOBI_TOLERANCE && steps < MOST_JACOBI_STEPS; steps++) {
-        let turn = jacobi(diagonal.x, off.z, diagonal.y);
-        let last_row = rotated(off.y, off.x, turn.by);
-        diagonal = vec3(turn.diagonal.y, diagonal.z, turn.diagonal.x);
-        off = vec3(last_row.x, 0.0, last_row.y);
-        v = rotated_and_cycled(v, turn.by);
+    let scale = scale_for(max(largest_bits3(a[0]), largest_bits3(vec3(a[1].yz, a[2].z))));
+    var parts = first_factors(a, scale);
+    for (var sweeps = 0; !is_lower_clear(parts.b) && sweeps < MOST_JACOBI_SWEEPS; sweeps++) {
+        parts = symmetric_step(symmetric_step(symmetric_step(parts)));
     }
-    let info = outcome(scale, largest_magnitude3(off) <= JACOBI_TOLERANCE, largest_magnitude3(diagonal));
-    var parts = Svd3(v, diagonal, v, info);
-    exchange_if(parts.s[0] > parts.s[1], &parts, 0);
-    exchange_if(parts.s[1] > parts.s[2], &parts, 1);
-    exchange_if(parts.s[0] > parts.s[1], &parts, 0);
-    return Eig3(reported3(parts.s * scale.up, info), reported3x3(parts.v, info), info);
-}
-
-fn largest_off_diagonal(m: mat3x3<real>) -> real {
-    return max(largest_magnitude3(vec3(m[0].yz, m[1].z)), largest_magnitude3(vec3(m[2].xy, m[1].x)));
+    let info = outcome(scale, is_lower_clear(parts.b), largest_magnitude3(diagonal3(parts.b)));
+    exchange_if(parts.b[0].x > parts.b[1].y, &parts, 0);
+    exchange_if(parts.b[1].y > parts.b[2].z, &parts, 1);
+    exchange_if(parts.b[0].x > parts.b[1].y, &parts, 0);
+    return Eig3(reported3(diagonal3(parts.b) * scale.up, info), reported3x3(completed(parts.v), info), info);
 }
 
 // A = U·diag(s)·Vᵀ with s descending and not negative. With `rotations`, det U = det V = 1 and the last s takes the sign.
 fn svd3(a: mat3x3<real>, rotations: bool) -> Svd3 {
     let scale = scale_for(max(max(largest_bits3(a[0]), largest_bits3(a[1])), largest_bits3(a[2])));
-    var b = mat3x3(scaled3(a[0], scale), scaled3(a[1], scale), scaled3(a[2], scale));
-    var u = mat3x3<real>(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
-    var v = u;
-    for (var steps = 0; largest_off_diagonal(b) > JACOBI_TOLERANCE && steps < MOST_JACOBI_STEPS; steps++) {
-        // A rotation from the left makes the block symmetric.
-        let mirror = givens(b[0].x + b[1].y, b[0].y - b[1].x);
-        let first = rotated(b[0].x, b[0].y, mirror);
-        let second = rotated(b[1].x, b[1].y, mirror);
-        let turn = jacobi(first.x, second.x, second.y);
-        let both = rotated(mirror.c, -mirror.s, turn.by);
-        let left = givens(both.x, -both.y);
-        let last_row = rotated(b[0].z, b[1].z, turn.by);
-        let last_column = rotated(b[2].x, b[2].y, left);
-        b = mat3x3(turn.diagonal.y, last_row.y, 0.0, last_column.y, b[2].z, last_column.x, 0.0, last_row.x, turn.diagonal.x);
-        u = rotated_and_cycled(u, left);
-        v = rotated_and_cycled(v, turn.by);
+    var parts = first_factors(a, scale);
+    for (var sweeps = 0; !is_diagonal(parts.b) && sweeps < MOST_JACOBI_SWEEPS; sweeps++) {
+        parts = general_step(general_step(general_step(parts)));
     }
-    let diagonal = vec3(b[0].x, b[1].y, b[2].z);
-    let info = outcome(scale, largest_off_diagonal(b) <= JACOBI_TOLERANCE, largest_magnitude3(diagonal));
-    var parts = Svd3(u, diagonal, v, info);
-    exchange_if(abs(parts.s[0]) < abs(parts.s[1]), &parts, 0);
-    exchange_if(abs(parts.s[1]) < abs(parts.s[2]), &parts, 1);
-    exchange_if(abs(parts.s[0]) < abs(parts.s[1]), &parts, 0);
-    var signs = select(vec3<real>(1.0), vec3<real>(-1.0), parts.s < vec3<real>(0.0));
+    let info = outcome(scale, is_diagonal(parts.b), largest_magnitude3(diagonal3(parts.b)));
+    exchange_if(abs(parts.b[0].x) < abs(parts.b[1].y), &parts, 0);
+    exchange_if(abs(parts.b[1].y) < abs(parts.b[2].z), &parts, 1);
+    exchange_if(abs(parts.b[0].x) < abs(parts.b[1].y), &parts, 0);
+    let s = diagonal3(parts.b);
+    var signs = select(vec3<real>(1.0), vec3<real>(-1.0), s < vec3<real>(0.0));
     signs.z = select(signs.z, signs.x * signs.y, rotations);
-    u = mat3x3(parts.u[0] * signs.x, parts.u[1] * signs.y, parts.u[2] * signs.z);
-    return Svd3(reported3x3(u, info), reported3(parts.s * signs * scale.up, info), reported3x3(parts.v, info), info);
+    let proper = completed(parts.u);
+    let u = mat3x3(proper[0] * signs.x, proper[1] * signs.y, proper[2] * signs.z);
+    return Svd3(reported3x3(u, info), reported3(s * signs * scale.up, info), reported3x3(completed(parts.v), info), info);
 }
 
 // The rotation that is nearest to A in the Frobenius norm.

@@ -62,7 +62,7 @@ const EIG3: Oracle = Oracle {
     quick: &["inputs=catalogue batch=1009 uplo=lower,upper"],
     full: &["inputs=catalogue batch=70001", "scale=1e-3,1e3,mixed,tiny,huge"],
     structural: &["inputs=catalogue"],
-    bench: &["batch=2097152"],
+    bench: &["batch=4194304"],
     judge: judges::eig3,
     ..SYEV
 };
