@@ -1,137 +1,178 @@
 {#
-gemm for any sizes. A workgroup computes a `tile`×`tile` part of C, and each lane `quads`×`quads` blocks of 4×4 in it.
-Panels of A and B, `depth` deep, pass through workgroup memory: each lane fetches one 4×4 block of the next panel into
-registers while the current one is multiplied.
+gemm for any sizes. A workgroup computes a part of C whose sides are `tile`, and each lane `quads` blocks of 4×4 each way.
+Panels of A and B, `depth` deep, pass through workgroup memory: lanes fetch 4×4 blocks of the next panels into registers
+while the current ones are multiplied.
 #}
 {% include "common/kernel.wgsl" %}
 {% import "common/block.wgsl" as block %}
 {% import "common/entry.wgsl" as entry %}
 {% import "level3/product.wgsl" as product %}
+{% set k_bound = "params.k" if ragged else none %}
 {{ product.declare() }}
+{{ product.declare_a(k_bound) }}
 
-{% set side = tile // (4 * quads) %}
-{% set fetchers = plan.lanes // 2 %}
-// For each of A and B, and each l: the panel's entries along the tile, in fours.
-var<workgroup> panels: array<array<array<array<vec4<real>, {{ tile // 4 }}>, {{ depth }}>, 2>, {{ buffers }}>;
+{% set sides = [tile[0] // (4 * quads[0]), tile[1] // (4 * quads[1])] %}
+{% set blocks = [tile[0] * depth // 16, tile[1] * depth // 16] %}
+{% set rounds = (blocks[0] + blocks[1] + plan.lanes - 1) // plan.lanes %}
+{% set width = 4 if real == "f32" else 2 %}
+{% set pitch = (tile[0] + tile[1]) // width %}
+{# Lanes that deposit blocks at different depths then use different banks. #}
+{% set skew = [32 // depth, 1]|max if skewed else 0 %}
+{% set slab = 4 * pitch + skew %}
+{% set panel = depth // 4 * slab %}
+// For each l, a line of A's entries and then B's, in vectors of 16 bytes. The first vectors of all fours come first.
+var<workgroup> panels: array<vec{{ width }}<real>, {{ buffers * panel }}>;
 
-// This lane's block of a panel, as (along the tile, along k). Neighbouring lanes follow the contiguous axis.
-fn fetched_corner() -> vec2<u32> {
-    let index = lane % {{ fetchers }}u;
-    let deep_first = vec2(index / {{ depth // 4 }}u, index % {{ depth // 4 }}u);
-    let wide_first = vec2(index % {{ tile // 4 }}u, index / {{ tile // 4 }}u);
-    return 4u * select(
-        {{ "deep_first" if operands.b.unit == 0 else "wide_first" }},
-        {{ "deep_first" if operands.a.unit == 1 else "wide_first" }},
-        lane < {{ fetchers }}u,
-    );
-}
+{# The place in a line of a four's vector `part`, from that of its first. #}
+{% macro within(factor, part) %}{{ factor * tile[0] // width + part * tile[factor] // 4 }}u{% endmacro %}
 
-// Half of the lanes fetch from A and half from B. The result is indexed [l][along the tile].
-fn fetch(origin: vec2<u32>, start: u32) -> Block {
-    let corner = fetched_corner();
-    let l = start + corner.y;
-    var fetched: Block;
-    if lane < {{ fetchers }}u {
-        var a: Block;
-        let i = origin.x + corner.x;
-{{ block.load(operands.a, "a", ["max(i, l)", "min(i, l)"] if structure == "symmetric" else ["i", "l"], [4, 4], ["params.m", "params.k"]) }}
-{% for l in range(4) %}
-        fetched[{{ l }}] = array<real, 4>(a[0][{{ l }}], a[1][{{ l }}], a[2][{{ l }}], a[3][{{ l }}]);
-{% endfor %}
-    } else {
-{{ block.load(operands.b, "fetched", ["l", "origin.y + corner.x"], [4, 4], ["params.k", "params.n"]) }}
+{# Calls back with the factor whose block this lane moves in `round`, and sets `corner` to (along the tile, along k). #}
+{% macro moved_block(round) %}
+{% for factor in [0, 1] %}
+    {% set start = factor * blocks[0] - round * plan.lanes %}
+    {% set stop = start + blocks[factor] %}
+    {% if stop > 0 and start < plan.lanes %}
+    {{ "else" if factor == 1 and start > 0 else "" }} {{ "if lane < %du"|format(stop) if stop < plan.lanes else "" }} {
+        let index = lane {{ "- %du"|format(start) if start > 0 else "+ %du"|format(-start) }};
+        // Neighbouring lanes follow the contiguous axis.
+        {% if [operands.a.unit == 1, operands.b.unit == 0][factor] %}
+        let corner = 4u * vec2(index / {{ depth // 4 }}u, index % {{ depth // 4 }}u);
+        {% else %}
+        let corner = 4u * vec2(index % {{ tile[factor] // 4 }}u, index / {{ tile[factor] // 4 }}u);
+        {% endif %}
+{{ caller(factor) }}
     }
-    return fetched;
-}
-
-{% if structure != "general" %}
-// The fetched block of A at (i, l), with the entries that are not stored filled in.
-fn completed(fetched: Block, i: u32, l: u32) -> Block {
-    var whole: Block;
-    let stored = Block({% for r in range(4) %}array({% for c in range(4) %}fetched[{{ c }}][{{ r }}], {% endfor %}), {% endfor %});
-{% for c in range(4) %}{% for r in range(4) %}
-    {% if structure == "symmetric" %}
-    whole[{{ c }}][{{ r }}] = {{ product.symmetric_entry("stored", r, c, "i", "l") }};
-    {% else %}
-        {% set with_diagonal = not unit if r == c else (r > c) == (structure == "lower") %}
-    whole[{{ c }}][{{ r }}] = select({{ "real(i == l)" if r == c else "real(0.0)" }}, stored[{{ r }}][{{ c }}],
-        i {{ ">" if structure == "lower" else "<" }}{{ "=" if with_diagonal else "" }} l);
     {% endif %}
-{% endfor %}{% endfor %}
-    return whole;
-}
-
-{% endif %}
-// Nothing touches a fetched block before this, so its loads stay in flight while a panel is multiplied.
-fn deposit(arrived: Block, origin: vec2<u32>, start: u32, buffer: u32) {
-    let corner = fetched_corner();
-    var fetched = arrived;
-{% if structure != "general" %}
-    if lane < {{ fetchers }}u { fetched = completed(arrived, origin.x + corner.x, start + corner.y); }
-{% endif %}
-{% for l in range(4) %}
-    panels[buffer][lane / {{ fetchers }}u][corner.y + {{ l }}u][corner.x / 4u] = select(
-        vec4<real>(),
-        vec4({% for e in range(4) %}fetched[{{ l }}][{{ e }}], {% endfor %}),
-        start + corner.y + {{ l }}u < params.k,
-    );
 {% endfor %}
-}
-
-{# Multiplies the panels from `begin` to `end`, and gives the sums to C. #}
-{% macro multiply(begin, end, continues) %}
-    var sums = array<array<Block, {{ quads }}>, {{ quads }}>();
-    for (var start = {{ begin }}; start < {{ end }}; start += {{ depth }}u) {
-        let buffer = start / {{ depth }}u % {{ buffers }}u;
-        deposit(fetched, origin, start, buffer);
-        workgroupBarrier();
-        fetched = fetch(origin, start + {{ depth }}u);
-{% for l in range(depth) %}
-        {
-    {% for q in range(quads) %}
-            let a{{ q }} = panels[buffer][0][{{ l }}][down + {{ q * side }}u];
-            let b{{ q }} = panels[buffer][1][{{ l }}][across + {{ q * side }}u];
-    {% endfor %}
-    {% for p in range(quads) %}{% for i in range(4) %}{% for q in range(quads) %}{% for j in range(4) %}
-            sums[{{ p }}][{{ q }}][{{ i }}][{{ j }}] = fma(a{{ p }}[{{ i }}], b{{ q }}[{{ j }}], sums[{{ p }}][{{ q }}][{{ i }}][{{ j }}]);
-    {% endfor %}{% endfor %}{% endfor %}{% endfor %}
-        }
-{% endfor %}
-{% if buffers == 1 %}
-        workgroupBarrier();
-{% endif %}
-    }
-
-{% for p in range(quads) %}{% for q in range(quads) %}
-    {
-        let i = origin.x + 4u * (down + {{ p * side }}u);
-        let j = origin.y + 4u * (across + {{ q * side }}u);
-{{ product.finish("sums[%d][%d]"|format(p, q), ["i", "j"], [4, 4], ["params.m", "params.n"], continues) }}
-    }
-{% endfor %}{% endfor %}
 {% endmacro %}
 
+var<private> fetched: array<Block, {{ rounds }}>;
+
+fn fetch(origin: vec2<u32>, start: u32) {
+{% for round in range(rounds) %}
+{% call(factor) moved_block(round) %}
+    {% if factor == 0 %}
+        fetched[{{ round }}] = fetch_a(origin.x + corner.x, start + corner.y);
+    {% else %}
+{{ block.load(operands.b, "fetched[%d]"|format(round), ["start + corner.y", "origin.y + corner.x"], [4, 4], [k_bound, "params.n"]) }}
+    {% endif %}
+{% endcall %}
+{% endfor %}
+}
+
+// Nothing touches a fetched block before this, so its loads stay in flight while a panel is multiplied.
+fn deposit(origin: vec2<u32>, start: u32, buffer: u32) {
+{% for round in range(rounds) %}
+{% call(factor) moved_block(round) %}
+        let whole = {{ ("fetched[%d]" if factor else "completed(fetched[%d], origin.x + corner.x, start + corner.y)")|format(round) }};
+        let at = buffer + corner.y / 4u * {{ slab }}u + corner.x / 4u;
+    {% for l in range(4) %}{% for part in range(4 // width) %}
+        panels[at + {{ l * pitch }}u + {{ within(factor, part) }}] = select(
+            vec{{ width }}<real>(),
+            vec{{ width }}({% for e in range(part * width, (part + 1) * width) %}whole[{{ l if factor else e }}][{{ e if factor else l }}], {% endfor %}),
+            {{ "start + corner.y + %du < params.k"|format(l) if ragged else "true" }},
+        );
+    {% endfor %}{% endfor %}
+{% endcall %}
+{% endfor %}
+}
+
+// This lane's first fours of A and B in a line.
+var<private> place: vec2<u32>;
+var<private> sums: array<array<Block, {{ quads[1] }}>, {{ quads[0] }}>;
+
+// What this lane needs of one line of the panels.
+struct Terms {
+    a: array<real, {{ 4 * quads[0] }}>,
+    b: array<real, {{ 4 * quads[1] }}>,
+}
+
+fn terms_at(line: u32) -> Terms {
+    var terms: Terms;
+{% for factor in [0, 1] %}{% for q in range(quads[factor]) %}{% for part in range(4 // width) %}
+    {
+        let vector = panels[line + place[{{ factor }}] + {{ q * sides[factor] }}u + {{ within(factor, part) }}];
+        {% for e in range(width) %}terms.{{ "ab"[factor] }}[{{ 4 * q + part * width + e }}] = vector[{{ e }}]; {% endfor %}
+    }
+{% endfor %}{% endfor %}{% endfor %}
+    return terms;
+}
+
+fn add(terms: Terms) {
+{% for i in range(4 * quads[0]) %}{% for j in range(4 * quads[1]) %}
+    {% set sum = "sums[%d][%d][%d][%d]"|format(i // 4, j // 4, i % 4, j % 4) %}
+    {{ sum }} = fma(terms.a[{{ i }}], terms.b[{{ j }}], {{ sum }});
+{% endfor %}{% endfor %}
+}
+
+fn finish(total: Block, i: u32, j: u32, continues: bool) {
+{{ product.finish("total", ["i", "j"], [4, 4], ["params.m", "params.n"], "continues" if running_sum else none) }}
+}
+
+fn buffer_of(start: u32) -> u32 { return start / {{ depth }}u % {{ buffers }}u * {{ panel }}u; }
+
 {% call entry.main() %}
-{% if written == "all" %}
-    let tiles_across = (params.n + {{ tile - 1 }}u) / {{ tile }}u;
-    // The tiles with the longest sums start first, so that the cores finish together.
-    let order = {{ "params.groups - 1u - group" if structure == "lower" else "group" }};
-    let origin = vec2(order / tiles_across, order % tiles_across) * {{ tile }}u;
-{% else %}
-    let origin = lower_pair(group) * {{ tile }}u;
+{{ product.place_tile(tile[0], tile[1]) }}
+{% if redone %}
+    if refused_get(origin.x / {{ redone }}u, origin.y / {{ redone }}u) == 0u { return; }
 {% endif %}
-    let first = {{ "origin.x" if structure == "upper" else "0u" }};
-    let end = {{ "min(origin.x + %du, params.k)"|format(tile) if structure == "lower" else "params.k" }};
     // Lanes next to each other share their entries of B, and lanes two apart those of A, so their reads merge.
-    let down = lane % 2u + lane / {{ 2 * side }}u * 2u;
-    let across = lane / 2u % {{ side }}u;
-    var fetched = fetch(origin, first);
+{% if lab % 10 == 3 %}
+    place = vec2(lane % 2u + lane / 16u % 2u * 2u + lane / {{ 4 * sides[1] }}u * 4u, lane / 2u % 8u + lane / 32u % {{ sides[1] // 8 }}u * 8u);
+{% else %}
+    place = vec2(lane % 2u + lane / {{ 2 * sides[1] }}u * 2u, lane / 2u % {{ sides[1] }}u);
+{% endif %}
+    let last = (end - 1u) / {{ depth }}u * {{ depth }}u;
+    fetch(origin, first);
+{% if lab % 10 != 4 %}
+    deposit(origin, first, buffer_of(first));
+    workgroupBarrier();
+    var terms = terms_at(buffer_of(first));
+{% endif %}
 {% if running_sum %}
     // A running sum's error grows with its length, so C takes a long one in parts, while it is still in the cache.
     for (var part = first / {{ running_sum }}u * {{ running_sum }}u; part < end; part += {{ running_sum }}u) {
-{{ multiply("max(part, first)", "min(part + %du, end)"|format(running_sum), "part > first") }}
-    }
+        let stop = min(part + {{ running_sum }}u, end);
 {% else %}
-{{ multiply("first", "end", none) }}
+    {
+        let part = first;
+        let stop = end;
 {% endif %}
+        sums = array<array<Block, {{ quads[1] }}>, {{ quads[0] }}>();
+        for (var start = max(part, first); start < stop; start += {{ depth }}u) {
+            let next = start + {{ depth }}u;
+{% if lab % 10 == 4 %}
+            deposit(origin, start, buffer_of(start));
+            workgroupBarrier();
+            fetch(origin, min(next, last));
+{% for l in range(depth) %}
+            add(terms_at(buffer_of(start) + {{ l // 4 * slab + l % 4 * pitch }}u));
+{% endfor %}
+            {{ "workgroupBarrier();" if buffers == 1 else "" }}
+{% else %}
+            fetch(origin, min(next, last));
+            // Each line is read while the one before is multiplied, even across the barrier.
+{% for l in range(1, depth + 1) %}
+            {
+                let before = terms;
+    {% if l < depth %}
+                terms = terms_at(buffer_of(start) + {{ l // 4 * slab + l % 4 * pitch }}u);
+    {% else %}
+                {{ "workgroupBarrier();" if buffers == 1 else "" }}
+                deposit(origin, next, buffer_of(next));
+                workgroupBarrier();
+                terms = terms_at(buffer_of(next));
+    {% endif %}
+                add(before);
+            }
+{% endfor %}
+{% endif %}
+        }
+
+        // Were this known before the loop, C's addresses would hold registers all through it.
+        let corner = origin + 4u * place + stop / 0x40000000u;
+{% for p in range(quads[0]) %}{% for q in range(quads[1]) %}
+        finish(sums[{{ p }}][{{ q }}], corner.x + {{ 4 * p * sides[0] }}u, corner.y + {{ 4 * q * sides[1] }}u, part > first);
+{% endfor %}{% endfor %}
+    }
 {% endcall %}

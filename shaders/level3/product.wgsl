@@ -25,6 +25,43 @@ fn lower_pair(index: u32) -> vec2<u32> {
 select({{ stored }}[{{ c }}][{{ r }}], {{ stored }}[{{ r }}][{{ c }}], {{ i }} {{ ">=" if r >= c else ">" }} {{ j }})
 {%- endmacro %}
 
+{# `fetch_a` reads the 4×4 block of A at (i, l), and `completed` then fills in the entries that are not stored. #}
+{% macro declare_a(k_bound="params.k") %}
+fn fetch_a(i: u32, l: u32) -> Block {
+    var a: Block;
+{{ block.load(operands.a, "a", ["max(i, l)", "min(i, l)"] if structure == "symmetric" else ["i", "l"], [4, 4], ["params.m", "params.k" if structure == "symmetric" else k_bound]) }}
+    return a;
+}
+
+fn completed(stored: Block, i: u32, l: u32) -> Block {
+    var whole = stored;
+{% for r in range(4) if structure != "general" %}{% for c in range(4) %}
+    {% if structure == "symmetric" %}
+    whole[{{ r }}][{{ c }}] = {{ symmetric_entry("stored", r, c, "i", "l") }};
+    {% else %}
+        {% set with_diagonal = not unit if r == c else (r > c) == (structure == "lower") %}
+    whole[{{ r }}][{{ c }}] = select({{ "real(i == l)" if r == c else "real(0.0)" }}, stored[{{ r }}][{{ c }}],
+        i {{ ">" if structure == "lower" else "<" }}{{ "=" if with_diagonal else "" }} l);
+    {% endif %}
+{% endfor %}{% endfor %}
+    return whole;
+}
+{% endmacro %}
+
+{# Sets `origin`, the corner of this workgroup's tile of C, and `first` and `end`, between which its terms lie. #}
+{% macro place_tile(height, width) %}
+{% if written == "all" %}
+    let tiles_across = (params.n + {{ width - 1 }}u) / {{ width }}u;
+    // The tiles with the longest sums start first, so that the cores finish together.
+    let order = {{ "params.groups - 1u - group" if structure == "lower" else "group" }};
+    let origin = vec2(order / tiles_across * {{ height }}u, order % tiles_across * {{ width }}u);
+{% else %}
+    let origin = lower_pair(group) * {{ height }}u;
+{% endif %}
+    let first = {{ "origin.x" if structure == "upper" else "0u" }};
+    let end = {{ "min(origin.x + %du, params.k)"|format(height) if structure == "lower" else "params.k" }};
+{% endmacro %}
+
 {#
 Writes α·sums + β·C to a block of C, or adds α·sums to it where the WGSL condition `continues` holds. The other arguments
 are those of common/block.wgsl.

@@ -2,6 +2,7 @@
 
 pub mod adapter;
 mod element;
+mod matrix_units;
 mod overlap;
 mod plans;
 mod prepared;
@@ -10,6 +11,7 @@ mod tensor;
 mod transfer;
 
 pub use element::{DType, Element, Real, Values};
+pub(crate) use matrix_units::MatrixUnits;
 pub use plans::{Hints, PlanEntry, PlanTable, Tier};
 pub use prepared::Prepared;
 pub(crate) use prepared::{Dispatch, Pipeline};
@@ -40,6 +42,7 @@ pub struct Gpu {
     limits: wgpu::Limits,
     plans: Arc<PlanTable>,
     cache_folder: Option<PathBuf>,
+    pub(crate) matrix_units: Option<MatrixUnits>,
     pub(crate) renderer: Option<(Renderer, Arc<Gpu>)>,
     pub(crate) pipelines: Mutex<HashMap<Vec<u8>, PipelineSlot>>,
     /// Buffers that nothing writes, by their contents.
@@ -61,9 +64,9 @@ impl Gpu {
         Self::on(&adapter::find(None)?)
     }
 
-    /// Opens `adapter` with all its limits, and those of [`Self::OPTIONAL_FEATURES`] that it has.
+    /// Opens `adapter` with all its limits, and those of [`Self::OPTIONAL_FEATURES`] and [`Self::MATRIX_FEATURES`] that it has.
     pub fn on(adapter: &wgpu::Adapter) -> Result<Self> {
-        Self::restricted(adapter, Self::OPTIONAL_FEATURES, adapter.limits())
+        Self::restricted(adapter, Self::OPTIONAL_FEATURES | Self::MATRIX_FEATURES, adapter.limits())
     }
 
     /// Opens `adapter` with only what WebGPU promises: its default limits, and neither subgroups nor f64.
@@ -76,10 +79,14 @@ impl Gpu {
         let request = wgpu::DeviceDescriptor {
             required_features: adapter.features() & features,
             required_limits: limits,
+            // SAFETY: this admits only the experimental features that are asked for, and accepts that they may have bugs.
+            experimental_features: unsafe { wgpu::ExperimentalFeatures::enabled() },
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&request)).map_err(Error::device)?;
-        Ok(Self::from_device(device, queue))
+        let mut gpu = Self::from_device(device, queue);
+        gpu.use_matrix_units(adapter);
+        Ok(gpu)
     }
 
     /// Works on the caller's own device. WebGPU's default limits are enough, and no feature is required.
@@ -92,6 +99,7 @@ impl Gpu {
             device,
             queue,
             cache_folder: None,
+            matrix_units: None,
             renderer: None,
             pipelines: Mutex::default(),
             uniforms: Mutex::default(),
@@ -101,7 +109,11 @@ impl Gpu {
     /// The same device with no disk cache, whose WGSL comes from `render`. Unchanged pipelines are shared. For tests.
     #[doc(hidden)]
     pub fn rendering_with(self: &Arc<Self>, render: Renderer) -> Self {
-        Self { renderer: Some((render, self.clone())), ..Self::from_device(self.device.clone(), self.queue.clone()) }
+        Self {
+            renderer: Some((render, self.clone())),
+            matrix_units: self.matrix_units,
+            ..Self::from_device(self.device.clone(), self.queue.clone())
+        }
     }
 
     /// The same device, planning as another adapter would. Only [`Call::plan`](crate::Call::plan) may be used on it.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-const NVIDIA: u32 = 0x10de;
+pub(super) const NVIDIA: u32 = 0x10de;
 const VERSION: u32 = 1;
 
 /// How the lanes of a team talk to each other.

@@ -3,6 +3,8 @@
 mod kernels;
 mod long_sum;
 mod product;
+mod split;
+mod tiled;
 mod triangular;
 
 pub(in crate::ops) use product::{Form, Product, Structure};

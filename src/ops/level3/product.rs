@@ -1,6 +1,6 @@
 //! C ← αAB + βC on views of any size: cuts it until it fits the device, and picks the kernel that suits each piece.
 
-use super::{kernels, long_sum};
+use super::{kernels, long_sum, split, tiled};
 use crate::gpu::{View, block, halves};
 use crate::kernels::{Kernel, Launcher, Operand};
 use crate::ops::level2::matrix_vector;
@@ -51,6 +51,19 @@ enum Size {
     M,
     N,
     K,
+}
+
+impl Structure {
+    /// Tells a kernel what its operand A is.
+    pub(super) fn describe(self, kernel: Kernel) -> Kernel {
+        let structure = match self {
+            Self::General => "general",
+            Self::Symmetric(_) => "symmetric",
+            Self::Triangular(uplo, _) => uplo.word(),
+            Self::Diagonal => "diagonal",
+        };
+        kernel.constant("structure", structure).constant("unit", matches!(self, Self::Triangular(_, Diag::Unit)))
+    }
 }
 
 impl Form {
@@ -126,6 +139,12 @@ impl Product {
             matrix_vector::launch(self, launcher, form)
         } else if let Some(depth) = long_sum::slice_depth(m, n, k) {
             long_sum::launch(self, launcher, form, depth)
+        } else if let Some(units) = split::units_for(&self, launcher) {
+            if k > split::DEEPEST {
+                self.launch_cut(launcher, form, Size::K)
+            } else {
+                split::launch(self, launcher, form, units)
+            }
         } else if k > DEEPEST {
             self.launch_cut(launcher, form, Size::K)
         } else {
@@ -150,12 +169,6 @@ impl Product {
         form: &Form,
         stageable: bool,
     ) -> Result<()> {
-        let structure = match form.a {
-            Structure::General => "general",
-            Structure::Symmetric(_) => "symmetric",
-            Structure::Triangular(uplo, _) => uplo.word(),
-            Structure::Diagonal => "diagonal",
-        };
         let written = form.triangle.map_or("all", |uplo| if form.mirrored { "mirrored" } else { uplo.word() });
         let blends = self.beta.value() != Some(0.0);
         let c = match written {
@@ -163,12 +176,11 @@ impl Product {
             _ if blends => Operand::update("c"),
             _ => Operand::write("c"),
         };
-        let a = if structure == "symmetric" { Operand::read("a").lower() } else { Operand::read("a") };
+        let a = if matches!(form.a, Structure::Symmetric(_)) { Operand::read("a").lower() } else { Operand::read("a") };
         let staged = |operand: Operand| if stageable { operand.wide().stageable() } else { operand.wide() };
         launcher.run(
-            kernel
-                .constant("structure", structure)
-                .constant("unit", matches!(form.a, Structure::Triangular(_, Diag::Unit)))
+            form.a
+                .describe(kernel)
                 .constant("written", written)
                 .constant("blends", blends)
                 .operand(staged(a), self.a)
@@ -212,7 +224,7 @@ impl Product {
         let too_long = sizes.iter().find_map(|(view, sizes)| {
             launcher.axis_to_cut(view, &view.axes[self.alpha.axes.len()..]).map(|axis| sizes[axis])
         });
-        let tiles = m.div_ceil(kernels::SMALLEST_TILE) * n.div_ceil(kernels::SMALLEST_TILE);
+        let tiles = m.div_ceil(tiled::SMALLEST_TILE) * n.div_ceil(tiled::SMALLEST_TILE);
         too_long.or((tiles > launcher.most_workgroups()).then_some(if m > n { Size::M } else { Size::N }))
     }
 

@@ -1,0 +1,194 @@
+{#
+A `tile`×`tile` part of C from factors that level3/split_factor.wgsl has split, as three products on matrix units.
+A tile that could miss the error bound is marked in `refused` and left as it was.
+#}
+enable f16;
+enable wgpu_cooperative_matrix;
+{% set mode = lab % 10 %}
+{% set steps = lab // 10 % 10 %}
+{% set flag = lab // 10000 % 10 %}
+{% set f16_bindings = [operands.left.binding, operands.right.binding] if mode == 1 else [] %}
+{% include "common/kernel.wgsl" %}
+{% import "common/entry.wgsl" as entry %}
+{% import "level3/product.wgsl" as product %}
+{% include "level3/split.wgsl" %}
+{{ product.declare() }}
+
+alias Left = coop_mat{{ side }}x{{ side }}<f16, A>;
+alias Right = coop_mat{{ side }}x{{ side }}<f16, B>;
+alias Sums = coop_mat{{ side }}x{{ side }}<f32, C>;
+{% set factors = ["left", "right"] %}
+{% set count = subgroups[0] * subgroups[1] %}
+{% set held = [tile // side // subgroups[0], tile // side // subgroups[1]] %}
+{% set buffers = 2 if mode == 2 else 1 %}
+{# In vectors of 8 bytes. The padding puts eight rows in different banks. #}
+{% set pitch = steps * side // 2 + 2 %}
+{% set moves = steps * side * tile // 4 // plan.lanes %}
+{% set at_once = 8 // count %}
+
+{% if mode != 1 %}
+var<workgroup> panels: array<vec4<f16>, {{ buffers * 2 * tile * pitch - 2 }}>;
+{% endif %}
+var<workgroup> finished: array<vec4<f32>, {{ 2 * side * side }}>;
+var<workgroup> flags: atomic<u32>;
+
+// The corner of a subgroup's part of the tile.
+fn part_of(subgroup: u32) -> vec2<u32> {
+    return vec2(subgroup / {{ subgroups[1] }}u * {{ held[0] * side }}u, subgroup % {{ subgroups[1] }}u * {{ held[1] * side }}u);
+}
+
+// Checks or writes the eight matrices in `finished`. Each subgroup's first is at `corner` from its part.
+fn settle(corner: vec2<u32>, writes: bool) {
+    for (var index = lane; index < {{ side * side // 2 }}u; index += {{ plan.lanes }}u) {
+        let across = index % {{ at_once * side // 4 }}u;
+        let down = index / {{ at_once * side // 4 }}u;
+        let at = corner + part_of(down / {{ side // 4 }}u) + 4u * vec2(down % {{ side // 4 }}u, across);
+        let columns = vec4({% for c in range(4) %}right_range_get(at.y + {{ c }}u), {% endfor %});
+        var sums: Block;
+        var is_doubtful = false;
+{% for r in range(4) %}
+        {
+            let scaled = finished[(4u * down + {{ r }}u) * {{ at_once * side // 4 }}u + across];
+            let row = left_range_get(at.x + {{ r }}u);
+    {% for c in range(4) %}
+            is_doubtful |= ((row | columns[{{ c }}]) & (HAS_TINY | ALL_ZERO)) == HAS_TINY && abs(scaled[{{ c }}]) < 16.0 * f32(params.k);
+            sums[{{ r }}][{{ c }}] = unscaled(scaled[{{ c }}], (row & EXPONENT) + (columns[{{ c }}] & EXPONENT));
+    {% endfor %}
+        }
+{% endfor %}
+        if writes {
+{{ product.finish("sums", ["at.x", "at.y"], [4, 4], ["params.m", "params.n"]) }}
+        } else if is_doubtful {
+            atomicOr(&flags, NOT_FINITE);
+        }
+    }
+}
+
+// x·2^(exponents − 254), on the bits: the factor alone may be out of range.
+fn unscaled(x: f32, exponents: u32) -> f32 {
+    let bits = bitcast<u32>(x);
+    let own = (bits & EXPONENT_BITS) >> 23u;
+    let exponent = i32(own + exponents) - 254;
+    let magnitude = min((u32(min(exponent, 255)) << 23u) | (bits & 0x7fffffu), EXPONENT_BITS);
+    return bitcast<f32>((bits & SIGN_BIT) | select(magnitude, 0u, own == 0u || exponent <= 0));
+}
+
+{% macro settle_all(writes) %}
+{% for p in range(held[0]) %}{% for start in range(0, held[1], at_once) %}
+    {% for q in range(at_once) %}
+    coopStoreT(sums{{ p }}_{{ start + q }}, &finished[subgroup * {{ at_once * side * side // 4 }}u + {{ q * side // 4 }}u], {{ at_once * side // 4 }}u);
+    {% endfor %}
+    workgroupBarrier();
+    settle(origin + vec2({{ p * side }}u, {{ start * side }}u), {{ writes }});
+    workgroupBarrier();
+{% endfor %}{% endfor %}
+{% endmacro %}
+
+{% macro fetch(start) %}
+{% for name in factors %}{% set factor = loop.index0 %}{% for turn in range(moves) %}
+    {{ name }}{{ turn }} = {{ name }}_load((origin[{{ factor }}] * terms + {{ start }} * {{ tile }}u) + 4u * (lane + {{ turn * plan.lanes }}u));
+{% endfor %}{% endfor %}
+{% endmacro %}
+
+{% macro matrix(factor, index, step, plane) %}
+{% set name = factors[factor] %}
+{{ "coopLoad<Right>" if factor else "coopLoadT<Left>" }}(
+{% if mode == 1 %}
+    &buffer{{ operands[name].binding }}[{{ name }}_start + {{ ((2 * step + plane) * tile + index * side) * side // 4 }}u], {{ side // 4 }}u
+{% else %}
+    &panels[buffer + (part[{{ factor }}] + {{ factor * tile + index * side }}u) * {{ pitch }}u + {{ (2 * step + plane) * side // 4 }}u], {{ pitch }}u
+{% endif %}
+)
+{% endmacro %}
+
+fn multiply(origin: vec2<u32>, first: u32, end: u32, is_doubtful: bool) {
+    let subgroup = lane / {{ plan.lanes // count }}u;
+    let part = part_of(subgroup);
+    let terms = (params.k + {{ 4 * side - 1 }}u) / {{ 4 * side }}u * {{ 4 * side }}u;
+{% for p in range(held[0]) %}{% for q in range(held[1]) %}
+    var sums{{ p }}_{{ q }} = Sums();
+{% endfor %}{% endfor %}
+{% if mode != 1 %}
+{% for name in factors %}{% for turn in range(moves) %}
+    var {{ name }}{{ turn }}: array<u32, 4>;
+{% endfor %}{% endfor %}
+{{ fetch("first") }}
+{% endif %}
+    for (var start = first; start < {{ "min(end, 32u)" if flag == 2 else "end" }}; start += {{ steps * side }}u) {
+{% if mode == 1 %}
+    {% for name in factors %}
+        let {{ name }}_start = 2u * (params.{{ name }}_offset + problem * params.{{ name }}_inner)
+            + (origin[{{ loop.index0 }}] * terms + start * {{ tile }}u) / 2u + part[{{ loop.index0 }}] * {{ side // 4 }}u;
+    {% endfor %}
+{% else %}
+        let buffer = start / {{ steps * side }}u % {{ buffers }}u * {{ 2 * tile * pitch }}u;
+    {% for name in factors %}{% set factor = loop.index0 %}{% for turn in range(moves) %}
+        {
+            let index = lane + {{ turn * plan.lanes }}u;
+            let at = 2u * (buffer / 2u + (index % {{ tile }}u + {{ factor * tile }}u) * {{ pitch // 2 }}u + index / {{ tile }}u);
+            panels[at] = bitcast<vec4<f16>>(vec2({{ name }}{{ turn }}[0], {{ name }}{{ turn }}[1]));
+            panels[at + 1u] = bitcast<vec4<f16>>(vec2({{ name }}{{ turn }}[2], {{ name }}{{ turn }}[3]));
+        }
+    {% endfor %}{% endfor %}
+        workgroupBarrier();
+{% if flag != 3 %}
+{{ fetch("min(start + %du, terms - %du)"|format(steps * side, steps * side)) }}
+{% endif %}
+{% endif %}
+{% for q in range(held[1]) %}{% for step in range(steps) %}{% for plane in range(2) %}
+        let b{{ q }}_{{ step }}_{{ plane }} = {{ matrix(1, q, step, plane) }};
+{% endfor %}{% endfor %}{% endfor %}
+{% for p in range(held[0]) %}
+    {% for step in range(steps) %}{% for plane in range(2) %}
+        let a{{ p }}_{{ step }}_{{ plane }} = {{ matrix(0, p, step, plane) }};
+    {% endfor %}{% endfor %}
+    {% for q in range(held[1]) %}
+        {
+            // The units truncate, so they add only a few terms, and the small ones first.
+            var sum = {{ "sums%d_%d"|format(p, q) if flag == 1 else "Sums()" }};
+        {% for step in range(steps) %}
+            sum = coopMultiplyAdd(a{{ p }}_{{ step }}_1, b{{ q }}_{{ step }}_0, sum);
+            sum = coopMultiplyAdd(a{{ p }}_{{ step }}_0, b{{ q }}_{{ step }}_1, sum);
+        {% endfor %}
+        {% if flag == 4 %}
+            let low = sum;
+            sum = Sums();
+        {% elif flag != 1 %}
+            sum = sum * (1.0 / LOW_SCALE);
+        {% endif %}
+        {% for step in range(steps) %}
+            sum = coopMultiplyAdd(a{{ p }}_{{ step }}_0, b{{ q }}_{{ step }}_0, sum);
+        {% endfor %}
+        {% if flag == 4 %}
+            sum = low * (1.0 / LOW_SCALE) + sum;
+        {% endif %}
+            sums{{ p }}_{{ q }} = {{ "sum" if flag == 1 else "sums%d_%d + sum"|format(p, q) }};
+        }
+    {% endfor %}
+{% endfor %}
+{% if mode == 3 %}
+        workgroupBarrier();
+{% endif %}
+    }
+
+    if is_doubtful {
+{{ settle_all("false") }}
+        if (atomicLoad(&flags) & NOT_FINITE) != 0u { return; }
+    }
+{{ settle_all("true") }}
+}
+
+{% call entry.main() %}
+{{ product.place_tile(tile, tile) }}
+    if lane == 0u { atomicStore(&flags, 0u); }
+    workgroupBarrier();
+    for (var line = lane; line < {{ tile }}u; line += {{ plan.lanes }}u) {
+        let found = (left_range_get(origin.x + line) | right_range_get(origin.y + line)) & (HAS_TINY | NOT_FINITE);
+        if found != 0u { atomicOr(&flags, found); }
+    }
+    workgroupBarrier();
+    let found = atomicLoad(&flags);
+    workgroupBarrier();
+    if (found & NOT_FINITE) == 0u { multiply(origin, first, end, found != 0u); }
+    if lane == 0u { refused_set(origin.x / {{ tile }}u, origin.y / {{ tile }}u, atomicLoad(&flags) & NOT_FINITE); }
+{% endcall %}
