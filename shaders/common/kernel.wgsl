@@ -13,11 +13,7 @@ struct Params {
 
 {% for binding in bindings %}
 @group(0) @binding({{ loop.index }}) var<storage, {{ "read_write" if binding.writable else "read" }}> buffer{{ loop.index0 }}:
-{% if f16_bindings is defined and loop.index0 in f16_bindings %}
-    array<vec4<f16>>;
-{% else %}
     array<{{ binding.scalar if binding.width == 1 else "vec%d<%s>"|format(binding.width, binding.scalar) }}>;
-{% endif %}
 {% endfor %}
 
 // The entry point sets these.

@@ -6,7 +6,7 @@ Accessors for the current problem's part of each operand NAME, with one index pe
 
 They hide offsets, strides and bindings, and whether the operand is staged in workgroup memory or is a plain value.
 #}
-{% for name, o in operands|items if f16_bindings is undefined or o.binding not in f16_bindings %}
+{% for name, o in operands|items %}
 {% set indices = ["i", "j", "k", "l"][:o.rank] %}
 {% set declared %}{% for index in indices %}{{ index }}: u32, {% endfor %}{% endset %}
 {% set passed = indices|join(", ") %}

@@ -2,32 +2,32 @@
 A `tile`×`tile` part of C from factors that level3/split_factor.wgsl has split, as three products on matrix units.
 A tile that could miss the error bound is marked in `refused` and left as it was.
 #}
+{% if not emulated %}
 enable f16;
 enable wgpu_cooperative_matrix;
-{% set mode = lab % 10 %}
-{% set steps = lab // 10 % 10 %}
+{% endif %}
+{% set mode = lab % 10 or 3 %}
+{% set steps = lab // 10 % 10 or 2 %}
 {% set flag = lab // 10000 % 10 %}
-{% set f16_bindings = [operands.left.binding, operands.right.binding] if mode == 1 else [] %}
 {% include "common/kernel.wgsl" %}
 {% import "common/entry.wgsl" as entry %}
 {% import "level3/product.wgsl" as product %}
+{% import "level3/matrix_units.wgsl" as units %}
 {% include "level3/split.wgsl" %}
 {{ product.declare() }}
 
-alias Left = coop_mat{{ side }}x{{ side }}<f16, A>;
-alias Right = coop_mat{{ side }}x{{ side }}<f16, B>;
-alias Sums = coop_mat{{ side }}x{{ side }}<f32, C>;
+{{ units.declare() }}
 {% set factors = ["left", "right"] %}
 {% set count = subgroups[0] * subgroups[1] %}
 {% set held = [tile // side // subgroups[0], tile // side // subgroups[1]] %}
 {% set buffers = 2 if mode == 2 else 1 %}
-{# In vectors of 8 bytes. The padding puts eight rows in different banks. #}
-{% set pitch = steps * side // 2 + 2 %}
+{# In vectors of eight f16. The padding puts eight rows in different banks. #}
+{% set pitch = steps * side // 4 + 1 %}
 {% set moves = steps * side * tile // 4 // plan.lanes %}
 {% set at_once = 8 // count %}
 
 {% if mode != 1 %}
-var<workgroup> panels: array<vec4<f16>, {{ buffers * 2 * tile * pitch - 2 }}>;
+var<workgroup> panels: array<vec4<u32>, {{ buffers * 2 * tile * pitch - 1 }}>;
 {% endif %}
 var<workgroup> finished: array<vec4<f32>, {{ 2 * side * side }}>;
 var<workgroup> flags: atomic<u32>;
@@ -51,7 +51,7 @@ fn settle(corner: vec2<u32>, writes: bool) {
             let scaled = finished[(4u * down + {{ r }}u) * {{ at_once * side // 4 }}u + across];
             let row = left_range_get(at.x + {{ r }}u);
     {% for c in range(4) %}
-            is_doubtful |= ((row | columns[{{ c }}]) & (HAS_TINY | ALL_ZERO)) == HAS_TINY && abs(scaled[{{ c }}]) < 16.0 * f32(params.k);
+            is_doubtful |= could_miss_bound(scaled[{{ c }}], row, columns[{{ c }}]);
             sums[{{ r }}][{{ c }}] = unscaled(scaled[{{ c }}], (row & EXPONENT) + (columns[{{ c }}] & EXPONENT));
     {% endfor %}
         }
@@ -62,6 +62,11 @@ fn settle(corner: vec2<u32>, writes: bool) {
             atomicOr(&flags, NOT_FINITE);
         }
     }
+}
+
+// Each tiny entry can add 2⁻³⁶·2¹⁵ to the error of a sum. Together they must stay under half a rounding of it.
+fn could_miss_bound(sum: f32, row: u32, column: u32) -> bool {
+    return (((row | column) & ALL_ZERO) == 0u) & (abs(sum) < 8.0 * f32(row / ONE_TINY + column / ONE_TINY));
 }
 
 // x·2^(exponents − 254), on the bits: the factor alone may be out of range.
@@ -76,7 +81,7 @@ fn unscaled(x: f32, exponents: u32) -> f32 {
 {% macro settle_all(writes) %}
 {% for p in range(held[0]) %}{% for start in range(0, held[1], at_once) %}
     {% for q in range(at_once) %}
-    coopStoreT(sums{{ p }}_{{ start + q }}, &finished[subgroup * {{ at_once * side * side // 4 }}u + {{ q * side // 4 }}u], {{ at_once * side // 4 }}u);
+    {{ units.store("sums%d_%d"|format(p, start + q), "finished", "subgroup * %du + %du"|format(at_once * side * side // 4, q * side // 4), at_once * side // 4) }}
     {% endfor %}
     workgroupBarrier();
     settle(origin + vec2({{ p * side }}u, {{ start * side }}u), {{ writes }});
@@ -92,19 +97,18 @@ fn unscaled(x: f32, exponents: u32) -> f32 {
 
 {% macro matrix(factor, index, step, plane) %}
 {% set name = factors[factor] %}
-{{ "coopLoad<Right>" if factor else "coopLoadT<Left>" }}(
+{% set load = units.columns if factor else units.rows %}
 {% if mode == 1 %}
-    &buffer{{ operands[name].binding }}[{{ name }}_start + {{ ((2 * step + plane) * tile + index * side) * side // 4 }}u], {{ side // 4 }}u
+{{ load("buffer%d"|format(operands[name].binding), "%s_start + %du"|format(name, ((2 * step + plane) * tile + index * side) * side // 8), side // 8) }}
 {% else %}
-    &panels[buffer + (part[{{ factor }}] + {{ factor * tile + index * side }}u) * {{ pitch }}u + {{ (2 * step + plane) * side // 4 }}u], {{ pitch }}u
+{{ load("panels", "%s_start + %du"|format(name, index * side * pitch + (2 * step + plane) * side // 8), pitch) }}
 {% endif %}
-)
 {% endmacro %}
 
 fn multiply(origin: vec2<u32>, first: u32, end: u32, is_doubtful: bool) {
     let subgroup = lane / {{ plan.lanes // count }}u;
     let part = part_of(subgroup);
-    let terms = (params.k + {{ 4 * side - 1 }}u) / {{ 4 * side }}u * {{ 4 * side }}u;
+    let terms = padded_terms();
 {% for p in range(held[0]) %}{% for q in range(held[1]) %}
     var sums{{ p }}_{{ q }} = Sums();
 {% endfor %}{% endfor %}
@@ -117,17 +121,17 @@ fn multiply(origin: vec2<u32>, first: u32, end: u32, is_doubtful: bool) {
     for (var start = first; start < {{ "min(end, 32u)" if flag == 2 else "end" }}; start += {{ steps * side }}u) {
 {% if mode == 1 %}
     {% for name in factors %}
-        let {{ name }}_start = 2u * (params.{{ name }}_offset + problem * params.{{ name }}_inner)
-            + (origin[{{ loop.index0 }}] * terms + start * {{ tile }}u) / 2u + part[{{ loop.index0 }}] * {{ side // 4 }}u;
+        let {{ name }}_start = {{ name }}_at(problem, origin[{{ loop.index0 }}] * terms + start * {{ tile }}u) + part[{{ loop.index0 }}] * {{ side // 8 }}u;
     {% endfor %}
 {% else %}
         let buffer = start / {{ steps * side }}u % {{ buffers }}u * {{ 2 * tile * pitch }}u;
+        let left_start = buffer + part.x * {{ pitch }}u;
+        let right_start = buffer + (part.y + {{ tile }}u) * {{ pitch }}u;
     {% for name in factors %}{% set factor = loop.index0 %}{% for turn in range(moves) %}
         {
             let index = lane + {{ turn * plan.lanes }}u;
-            let at = 2u * (buffer / 2u + (index % {{ tile }}u + {{ factor * tile }}u) * {{ pitch // 2 }}u + index / {{ tile }}u);
-            panels[at] = bitcast<vec4<f16>>(vec2({{ name }}{{ turn }}[0], {{ name }}{{ turn }}[1]));
-            panels[at + 1u] = bitcast<vec4<f16>>(vec2({{ name }}{{ turn }}[2], {{ name }}{{ turn }}[3]));
+            let at = buffer + (index % {{ tile }}u + {{ factor * tile }}u) * {{ pitch }}u + index / {{ tile }}u;
+            panels[at] = vec4({% for e in range(4) %}{{ name }}{{ turn }}[{{ e }}], {% endfor %});
         }
     {% endfor %}{% endfor %}
         workgroupBarrier();
@@ -183,7 +187,7 @@ fn multiply(origin: vec2<u32>, first: u32, end: u32, is_doubtful: bool) {
     if lane == 0u { atomicStore(&flags, 0u); }
     workgroupBarrier();
     for (var line = lane; line < {{ tile }}u; line += {{ plan.lanes }}u) {
-        let found = (left_range_get(origin.x + line) | right_range_get(origin.y + line)) & (HAS_TINY | NOT_FINITE);
+        let found = (left_range_get(origin.x + line) | right_range_get(origin.y + line)) & ~(EXPONENT | ALL_ZERO);
         if found != 0u { atomicOr(&flags, found); }
     }
     workgroupBarrier();

@@ -9,8 +9,10 @@ Scales and splits 16 rows of a factor in each workgroup, padded with zeros. A la
 {{ product.declare() }}
 {{ product.declare_a() }}
 
-// The bits of each row's largest magnitude, and the negated bits of its smallest but zero.
-var<workgroup> extremes: array<atomic<u32>, 32>;
+const SMALLEST_WHOLE = 0x1p-13f;
+
+var<workgroup> largest_bits: array<atomic<u32>, 16>;
+var<workgroup> tiny_counts: array<atomic<u32>, 16>;
 
 fn entries(i: u32, l: u32) -> array<vec4<f32>, 4> {
     let whole = completed(fetch_a(i, l), i, l);
@@ -22,16 +24,9 @@ fn entries(i: u32, l: u32) -> array<vec4<f32>, 4> {
     );
 }
 
-fn largest_of(bits: vec4<u32>) -> u32 { return max(max(bits.x, bits.y), max(bits.z, bits.w)); }
+fn magnitudes(x: vec4<f32>) -> vec4<u32> { return bitcast<vec4<u32>>(x) & vec4(~SIGN_BIT); }
 
-fn range_of(row: u32) -> u32 {
-    let largest = atomicLoad(&extremes[row]);
-    let smallest = 0u - atomicLoad(&extremes[16u + row]);
-    let exponent = max(largest >> 23u, 15u) - 14u;
-    let has_tiny = largest != 0u && (smallest >> 23u) + 13u < max(exponent, 14u);
-    return exponent | select(0u, HAS_TINY, has_tiny) | select(0u, NOT_FINITE, largest >= EXPONENT_BITS)
-        | select(0u, ALL_ZERO, largest == 0u);
-}
+fn exponent_of(row: u32) -> u32 { return max(atomicLoad(&largest_bits[row]) >> 23u, 15u) - 14u; }
 
 // Rounds to the nearest f16 on the bits, since a conversion may truncate, and a compiler may drop one that is undone.
 fn rounded(x: vec4<f32>) -> vec4<f32> {
@@ -44,30 +39,30 @@ fn packed(x: vec4<f32>) -> vec2<u32> { return vec2(pack2x16float(x.xy), pack2x16
 {% call entry.main() %}
     let row = lane % 4u * 4u;
     let i = 16u * group + row;
-    let terms = (params.k + {{ 4 * side - 1 }}u) / {{ 4 * side }}u * {{ 4 * side }}u;
-    if lane < 32u { atomicStore(&extremes[lane], 0u); }
+    let terms = padded_terms();
+    if lane < 16u {
+        atomicStore(&largest_bits[lane], 0u);
+        atomicStore(&tiny_counts[lane], 0u);
+    }
     workgroupBarrier();
 
     var largest = vec4(0u);
-    var smallest = vec4(0u);
     for (var l = lane / 4u * 8u; l < terms; l += {{ 2 * plan.lanes }}u) {
         let blocks = array(entries(i, l), entries(i, l + 4u));
 {% for r in range(4) %}{% for half in range(2) %}
         {
-            let bits = bitcast<vec4<u32>>(blocks[{{ half }}][{{ r }}]) & vec4(~SIGN_BIT);
-            largest[{{ r }}] = max(largest[{{ r }}], largest_of(bits));
-            smallest[{{ r }}] = max(smallest[{{ r }}], largest_of(0u - bits));
+            let bits = magnitudes(blocks[{{ half }}][{{ r }}]);
+            largest[{{ r }}] = max(largest[{{ r }}], max(max(bits.x, bits.y), max(bits.z, bits.w)));
         }
 {% endfor %}{% endfor %}
     }
 {% for r in range(4) %}
-    atomicMax(&extremes[row + {{ r }}u], largest[{{ r }}]);
-    atomicMax(&extremes[row + {{ 16 + r }}u], smallest[{{ r }}]);
+    atomicMax(&largest_bits[row + {{ r }}u], largest[{{ r }}]);
 {% endfor %}
     workgroupBarrier();
 
-    if lane < 16u { range_set(16u * group + lane, range_of(lane)); }
-    let scales = vec4({% for r in range(4) %}power_of_two(254u - (range_of(row + {{ r }}u) & EXPONENT)), {% endfor %});
+    let scales = bitcast<vec4<f32>>((254u - vec4({% for r in range(4) %}exponent_of(row + {{ r }}u), {% endfor %})) << vec4(23u));
+    var tiny = vec4(0u);
     // Backwards, so that what was read last is still in the cache.
     for (var back = lane / 4u * 8u; back < terms; back += {{ 2 * plan.lanes }}u) {
         let l = terms - 8u - back;
@@ -77,6 +72,8 @@ fn packed(x: vec4<f32>) -> vec2<u32> { return vec2(pack2x16float(x.xy), pack2x16
         {
     {% for half in range(2) %}
             let x{{ half }} = blocks[{{ half }}][{{ r }}] * scales[{{ r }}];
+            tiny[{{ r }}] += dot(vec4(1u), vec4<u32>(
+                (abs(x{{ half }}) < vec4(SMALLEST_WHOLE)) & (magnitudes(blocks[{{ half }}][{{ r }}]) != vec4(0u))));
             let high{{ half }} = rounded(x{{ half }});
             let low{{ half }} = rounded((x{{ half }} - high{{ half }}) * LOW_SCALE);
     {% endfor %}
@@ -91,5 +88,15 @@ fn packed(x: vec4<f32>) -> vec2<u32> { return vec2(pack2x16float(x.xy), pack2x16
     {% endfor %}
         }
 {% endfor %}
+    }
+{% for r in range(4) %}
+    if tiny[{{ r }}] != 0u { atomicAdd(&tiny_counts[row + {{ r }}u], tiny[{{ r }}]); }
+{% endfor %}
+    workgroupBarrier();
+
+    if lane < 16u {
+        let bits = atomicLoad(&largest_bits[lane]);
+        let flags = select(0u, NOT_FINITE, bits >= EXPONENT_BITS) | select(0u, ALL_ZERO, bits == 0u);
+        range_set(16u * group + lane, exponent_of(lane) | flags | (atomicLoad(&tiny_counts[lane]) * ONE_TINY));
     }
 {% endcall %}

@@ -119,7 +119,9 @@ impl Gpu {
     /// The same device, planning as another adapter would. Only [`Call::plan`](crate::Call::plan) may be used on it.
     #[doc(hidden)]
     pub fn posing_as(&self, info: wgpu::AdapterInfo, limits: wgpu::Limits) -> Self {
+        let is_eager = self.matrix_units.is_some_and(|units| units.is_eager);
         Self {
+            matrix_units: (info.vendor == plans::NVIDIA).then_some(MatrixUnits { is_eager, ..MatrixUnits::OF_NVIDIA }),
             plans: PlanTable::shipped(&info),
             info,
             limits,

@@ -7,6 +7,7 @@ use super::{Hints, KernelPlan, Operand, operand::Access, plan::Plan, uniforms::U
 use crate::Result;
 use crate::gpu::{Axis, DType, Dispatch, Gpu, Prepared, View, coalesce, element_count, halves};
 use minijinja::value::Serde;
+use std::collections::BTreeMap;
 
 /// Keeps the shaders' 32-bit problem and workgroup numbers from wrapping.
 const MOST_WORKGROUPS: usize = 1 << 30;
@@ -18,6 +19,7 @@ pub(crate) struct Launcher<'a> {
     pub real: DType,
     pub hints: Hints,
     prepared: Prepared,
+    reused: BTreeMap<&'static str, View>,
     /// Where there is one, dispatches are noted here and nothing is compiled.
     pub notes: Option<Notes>,
 }
@@ -31,11 +33,19 @@ pub(crate) struct Notes {
 
 impl<'a> Launcher<'a> {
     pub fn new(gpu: &'a Gpu, real: DType, hints: Hints) -> Self {
-        Self { gpu, real, hints, prepared: Prepared::default(), notes: None }
+        Self { gpu, real, hints, prepared: Prepared::default(), reused: BTreeMap::new(), notes: None }
     }
 
     pub fn finish(self) -> Prepared {
         self.prepared
+    }
+
+    /// Scratch of words, which the next request for the same `purpose` may overwrite.
+    pub fn reused_words(&mut self, purpose: &'static str, shape: &[usize]) -> Result<View> {
+        if self.reused.get(purpose).is_none_or(|words| words.count() < shape.iter().product()) {
+            self.reused.insert(purpose, self.gpu.allocate(DType::U32, shape)?);
+        }
+        Ok(View::packed(self.reused[purpose].storage.clone(), shape))
     }
 
     /// The most workgroups in one dispatch, and so for one problem.

@@ -6,7 +6,7 @@ use glass::{Gpu, Result, wgpu};
 use std::sync::{Arc, OnceLock};
 
 /// The values of a setup's `device`.
-const NAMES: [&str; 3] = ["webgpu", "cramped", STAGGERED];
+const NAMES: [&str; 4] = ["webgpu", "cramped", "split", STAGGERED];
 pub const STAGGERED: &str = "staggered";
 
 pub struct Devices {
@@ -27,6 +27,7 @@ impl Devices {
     }
 
     /// `webgpu` has WebGPU's default limits and no subgroups. `cramped` has bindings and grids that small work outgrows.
+    /// `split` gives even small f32 products to matrix units, which it emulates where there are none.
     /// `staggered` is the usual device, with kernels whose subgroups drift apart between barriers.
     pub fn get(&self, name: Option<&str>) -> Result<&Arc<Gpu>> {
         let Some(name) = name else { return Ok(&self.usual) };
@@ -35,6 +36,7 @@ impl Devices {
             let usual = self.usual.device();
             let (features, limits) = match name {
                 STAGGERED => return Ok(staggered(&self.usual)),
+                "split" => return Ok(self.usual.eager_to_split().into()),
                 "webgpu" => (usual.features() & Gpu::F64_FEATURES, wgpu::Limits::default()),
                 _ => (usual.features(), cramped(usual.limits())),
             };
@@ -79,7 +81,7 @@ impl Devices {
             ..self.usual.device().limits()
         };
         self.map(|name, gpu| match name {
-            None | Some(STAGGERED) => gpu.posing_as(info.clone(), limits.clone()),
+            None | Some("split" | STAGGERED) => gpu.posing_as(info.clone(), limits.clone()),
             Some("webgpu") => gpu.posing_as(info.clone(), Default::default()),
             Some(_) => gpu.posing_as(info.clone(), cramped(limits.clone())),
         })

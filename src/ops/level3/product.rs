@@ -47,7 +47,7 @@ pub(in crate::ops) enum Structure {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Size {
+pub(super) enum Size {
     M,
     N,
     K,
@@ -140,10 +140,9 @@ impl Product {
         } else if let Some(depth) = long_sum::slice_depth(m, n, k) {
             long_sum::launch(self, launcher, form, depth)
         } else if let Some(units) = split::units_for(&self, launcher) {
-            if k > split::DEEPEST {
-                self.launch_cut(launcher, form, Size::K)
-            } else {
-                split::launch(self, launcher, form, units)
+            match split::size_to_cut(&self, launcher, units) {
+                Some(size) => self.launch_cut(launcher, form, size),
+                None => split::launch(self, launcher, form, units),
             }
         } else if k > DEEPEST {
             self.launch_cut(launcher, form, Size::K)

@@ -2,7 +2,8 @@
 
 use crate::oracle::problem::{by_tiles, map};
 use crate::oracle::{Draw, Judge};
-use faer::{Accum, Mat, MatRef, linalg::matmul::matmul};
+use faer::{Accum, Mat, MatRef, linalg::matmul::matmul, unzip, zip};
+use rand::RngExt;
 
 /// The most multiplications that are also checked by a triple loop.
 const LONGEST_LOOP: usize = 1 << 15;
@@ -11,11 +12,33 @@ const LONGEST_RUN: usize = 256;
 /// Results with more entries than this have no long sums, and a copy for each level of the tree would be slow.
 const LARGEST_TREE: usize = 1 << 22;
 
-/// With no cancellation, a running sum's error would grow with its length.
 pub fn shape(draw: &mut Draw) {
-    for name in ["A", "B", "x"].into_iter().filter(|_| draw.trial.inputs() == "positive") {
-        if let Some(matrix) = draw.problem.get(name) {
-            draw.problem[name] = map(matrix, f64::abs);
+    let names = Vec::from_iter(["A", "B", "x"].into_iter().filter(|name| draw.problem.get(name).is_some()));
+    let (inputs, chosen) = (draw.trial.inputs(), draw.rng.random_range(0..names.len().max(1)));
+    for (index, name) in names.into_iter().enumerate() {
+        // Each row holds the terms of a sum, unless the call transposes the factor.
+        let factor = draw.problem[name].as_mut();
+        let mut rows = if name == "A" { factor } else { factor.transpose_mut() };
+        let mut any_row = || draw.rng.random_range(0..rows.nrows());
+        match inputs {
+            // With no cancellation, a running sum's error would grow with its length.
+            "positive" => zip!(rows).for_each(|unzip!(entry)| *entry = entry.abs()),
+            "graded" => rows.row_iter_mut().for_each(|mut row| row *= 2f64.powi(draw.rng.random_range(-55..55))),
+            // One entry dwarfs the rest of its row, but meets only zeros, so the small ones must keep their digits.
+            "lopsided" => {
+                let row = any_row();
+                rows.as_mut().col_mut(0).fill(0.0);
+                if index == chosen {
+                    rows[(row, 0)] = 2f64.powi(draw.rng.random_range(24..56));
+                }
+            }
+            "non-finite" => {
+                for (row, value) in [f64::NAN, f64::INFINITY].map(|value| (any_row(), value)) {
+                    let column = draw.rng.random_range(0..rows.ncols());
+                    rows[(row, column)] = value;
+                }
+            }
+            _ => {}
         }
     }
 }
@@ -53,7 +76,14 @@ pub fn add(judge: &mut Judge, output: &str, products: &[(Mat<f64>, Mat<f64>)], k
     }
     for mut reference in [expected].into_iter().chain(looped) {
         by_tiles(got.shape()).filter(|&at| !region.contains(at)).for_each(|at| reference[at] = 0.0);
-        judge.close(output, got, &reference, |i, j| bound[(i, j)]);
+        if trial.inputs() == "non-finite" {
+            // NaN and the infinities must each be just that, so they become three numbers that no result reaches.
+            let named = |matrix: &Mat<f64>| map(matrix, |x| if x.is_nan() { 1e200 } else { x.clamp(-1e100, 1e100) });
+            let bound = map(&bound, |x| if x.is_finite() { x } else { 0.0 });
+            judge.close(output, &named(got), &named(&reference), |i, j| bound[(i, j)]);
+        } else {
+            judge.close(output, got, &reference, |i, j| bound[(i, j)]);
+        }
     }
     if trial.is("mirror", "true") {
         judge.equal(output, &got.transpose().to_owned());
