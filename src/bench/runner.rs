@@ -17,6 +17,9 @@ pub(super) fn embed(gpu: &Gpu, job: &Job) -> Result<Embedding, String> {
     if job.setup.get("storage").is_some_and(|storage| !STORAGES.contains(&storage)) {
         return Err(format!("storage must be one of {}", STORAGES.join(", ")));
     }
+    if job.setup.get("device").is_some_and(|device| device != "fma") {
+        return Err("device must be fma, which leaves the matrix units out".into());
+    }
     let (empty, limit) = (job.trial(0)?, gpu.device().limits().max_buffer_size);
     let bytes = |param| empty.shape(param).into_iter().fold(empty.call.dtype_of(param).size(), usize::saturating_mul);
     let largest = empty.arrays().map(bytes).max().unwrap_or(0).saturating_mul(job.batch()?);
@@ -74,6 +77,8 @@ pub(super) fn time(
     peer: Option<&dyn Peer>,
 ) -> Result<(Row, Vec<Values>), String> {
     let (batch, hints) = (job.batch()?, job.setup.hints()?);
+    let plain = job.setup.get("device").map(|_| gpu.without_matrix_units());
+    let gpu = plain.as_ref().unwrap_or(gpu);
     let on_device = || {
         let workload = Workload::new(gpu, embedding, batch)?;
         glass::Result::Ok((workload.time(hints)?, workload.results()?))

@@ -28,7 +28,7 @@ struct Split {
 /// The device's matrix units, if the product is best run on them. It depends on the sizes alone.
 pub(super) fn units_for(product: &Product, launcher: &Launcher) -> Option<MatrixUnits> {
     let ([m, n, k], units, limits) = (product.sizes(), launcher.gpu.matrix_units?, launcher.gpu.limits());
-    let lab = launcher.hints.lab.unwrap_or(0);
+    let lab = launcher.hints.lab.unwrap_or(0) % 100_000_000;
     let is_large = m.min(n) >= 128 && k >= [64, 512, 1024][lab / 1_000_000 % 10 % 3] && (10..10_000_000).contains(&lab);
     let pays = if units.is_eager { m.max(n).max(k) > SMALL } else { is_large };
     let has_room = limits.max_compute_workgroup_storage_size as usize >= 192 * units.side.pow(2)
@@ -69,7 +69,7 @@ pub(super) fn launch(product: Product, launcher: &mut Launcher, form: &Form, uni
 
 fn multiply(product: Product, launcher: &mut Launcher, form: &Form, units: MatrixUnits) -> Result<()> {
     let ([m, n, k], batch, tile) = (product.sizes(), product.alpha.shape(), MATRICES * units.side);
-    let lab = launcher.hints.lab.unwrap_or(0);
+    let lab = launcher.hints.lab.unwrap_or(0) % 100_000_000;
     let subgroups = if lab >= 1000 { [lab / 1000 % 10, lab / 100 % 10] } else { [2, 4] };
     let columns = product.b.clone().swap(-2, -1);
     let left = split(launcher, ["left", "left ranges"], product.a.clone(), form.a, units)?;

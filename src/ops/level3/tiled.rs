@@ -29,7 +29,7 @@ pub(super) fn kernel(product: &Product, launcher: &Launcher, form: &Form, redone
     let tile = redone.map_or(tile, |side| side.min(tile));
     let (mut tiles, mut quads, mut run, mut most_buffers) = ([tile; 2], [block / 4; 2], RUNNING_SUM, 2);
     let mut depth = 8 * (tile / block).pow(2) / tile;
-    if let Some(lab) = hints.lab.filter(|&lab| lab >= 10_000_000) {
+    if let Some(lab) = hints.lab.map(|lab| lab % 100_000_000).filter(|&lab| lab >= 10_000_000) {
         let digit = |at: u32| lab / 10usize.pow(at) % 10;
         (quads, tiles) = ([digit(7), digit(6)], [32 * digit(5), 32 * digit(4)]);
         (depth, run, most_buffers) = (4 * digit(3), 256 << digit(2), digit(1));

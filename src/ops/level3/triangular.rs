@@ -130,7 +130,7 @@ impl Triangular {
                     Some(Progress { scales: progress.scales && is_first, ..progress.clone() }),
                 )
             })
-        } else if n > PANEL || self.is_too_tall(launcher) {
+        } else if n > PANEL >> (launcher.hints.lab.unwrap_or(0) / 100_000_000_000) || self.is_too_tall(launcher) {
             let (source, update, target) = self.halves();
             let rows_above = |is_top: bool| progress.first_row + if is_top { 0 } else { halves(n)[1].start };
             let is_lower = self.uplo == Uplo::Lower;
@@ -200,6 +200,10 @@ impl Triangular {
         let [n, columns] = self.sizes();
         let kernel = match Sharing::of(n, columns) {
             Sharing::Columns => self.column_kernel(launcher.real),
+            Sharing::Panel { width, down, across } if launcher.hints.lab >= Some(100_000_000) => {
+                let digit = |at: u32| launcher.hints.lab.unwrap_or(0) / 10usize.pow(at) % 10;
+                self.panel_kernel(launcher.real, width, down, (across << digit(9)) / 2).constant("ahead", digit(8))
+            }
             Sharing::Panel { width, down, across } => self.panel_kernel(launcher.real, width, down, across),
         };
         self.run_kernel(launcher, kernel, progress)
