@@ -27,7 +27,7 @@ enable wgpu_cooperative_matrix;
 {% set at_once = 8 // count %}
 
 {% if mode != 1 %}
-var<workgroup> panels: array<vec4<u32>, {{ buffers * 2 * tile * pitch - 1 }}>;
+var<workgroup> panels: array<vec4<{{ "f16" if flag == 5 else "u32" }}>, {{ (buffers * 2 * tile * pitch - 1) * (2 if flag == 5 else 1) }}>;
 {% endif %}
 var<workgroup> finished: array<vec4<f32>, {{ 2 * side * side }}>;
 var<workgroup> flags: atomic<u32>;
@@ -100,6 +100,8 @@ fn unscaled(x: f32, exponents: u32) -> f32 {
 {% set load = units.columns if factor else units.rows %}
 {% if mode == 1 %}
 {{ load("buffer%d"|format(operands[name].binding), "%s_start + %du"|format(name, ((2 * step + plane) * tile + index * side) * side // 8), side // 8) }}
+{% elif flag == 5 %}
+{{ load("panels", "2u * (%s_start + %du)"|format(name, index * side * pitch + (2 * step + plane) * side // 8), 2 * pitch) }}
 {% else %}
 {{ load("panels", "%s_start + %du"|format(name, index * side * pitch + (2 * step + plane) * side // 8), pitch) }}
 {% endif %}
@@ -131,7 +133,12 @@ fn multiply(origin: vec2<u32>, first: u32, end: u32, is_doubtful: bool) {
         {
             let index = lane + {{ turn * plan.lanes }}u;
             let at = buffer + (index % {{ tile }}u + {{ factor * tile }}u) * {{ pitch }}u + index / {{ tile }}u;
+{% if flag == 5 %}
+            panels[2u * at] = bitcast<vec4<f16>>(vec2({{ name }}{{ turn }}[0], {{ name }}{{ turn }}[1]));
+            panels[2u * at + 1u] = bitcast<vec4<f16>>(vec2({{ name }}{{ turn }}[2], {{ name }}{{ turn }}[3]));
+{% else %}
             panels[at] = vec4({% for e in range(4) %}{{ name }}{{ turn }}[{{ e }}], {% endfor %});
+{% endif %}
         }
     {% endfor %}{% endfor %}
         workgroupBarrier();
