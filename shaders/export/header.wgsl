@@ -30,7 +30,7 @@ The comment above an export. Beside the variables of function.wgsl it sees the o
 {% else %}
     {% set lanes = plan.lanes %}
 // `index` is the built-in {{ "subgroup_invocation_id" if plan.tier == "subgroup" else "local_invocation_index" }}. {{ lanes }} consecutive invocations share one problem.
-// Row i of each operand is on the lane where index % {{ lanes }} == i % {{ lanes }}, as its element [i / {{ lanes }}]. Rows from {{ n }} on are ignored.
+// Row i of each operand is on the lane where index % {{ lanes }} == i % {{ lanes }}, as its element [i / {{ lanes }}]. Further rows are ignored.
     {% if plan.tier == "subgroup" %}
 // Subgroups must be full and have {{ lanes }} lanes or more, and all of a subgroup must make the call together.
 // It needs the device feature SUBGROUP.
@@ -38,7 +38,7 @@ The comment above an export. Beside the variables of function.wgsl it sees the o
 // The workgroup's size must be a multiple of {{ lanes }}, up to {{ plan.teams * lanes }}. All of it must make the call together.
     {% endif %}
 {% endif %}
-{% if convention == "team" %}
+{% if convention == "team" and "info" in outputs %}
 // It returns info, as the comment above the function says.
 {% endif %}
 // It takes {{ "%d bytes of"|format(workgroup_bytes) if workgroup_bytes else "no" }} workgroup memory.

@@ -9,14 +9,15 @@ one, so that all teams run the same instructions: the first finds both columns o
 {% include "factor/pivot_rule.wgsl" %}
 {% set slots = range(plan.lane_rows)|list %}
 {% set span = 1 if n <= 8 or (n <= 32 and not pivots) else 4 if n <= 32 else 8 %}
-{% set span = 1 if lab == 2 else 2 * span if lab == 3 else span %}
+{% set span = 1 if lab|default(0) == 2 else 2 * span if lab|default(0) == 3 else span %}
 alias Rows = array<array<real, {{ [n, 1]|max }}>, {{ plan.lane_rows }}>;
 alias Indices = array<i32, {{ plan.lane_rows }}>;
 
 struct Factored {
     // For each of this lane's rows: its place, or −1 past the last row;
     place: Indices,
-    // and `piv` of the step that has this row's number.
+    // and for the place with this row's number, the row that is there and `piv`.
+    occupant: Column,
     piv: Indices,
     inertia: vec3<u32>,
     // 0, or the number of the first pivot that is zero or not finite.
@@ -37,11 +38,9 @@ const KEY_BASE = 256u;
 
 fn ldlt_factor(a: ptr<function, Rows>) -> Factored {
     var state: Factored;
-    // The row that is in the place with this row's number.
-    var occupant: Column;
 {% for slot in slots %}
     state.place[{{ slot }}] = select(-1, i32({{ team.row(slot) }}), {{ team.row(slot) }} < {{ n }}u);
-    occupant[{{ slot }}] = real(min({{ team.row(slot) }}, {{ [n - 1, 0]|max }}u));
+    state.occupant[{{ slot }}] = real(min({{ team.row(slot) }}, {{ [n - 1, 0]|max }}u));
 {% endfor %}
     // Whether the last step opened a 2×2 block, and then its key and the second column of L.
     var opens = false;
@@ -53,7 +52,7 @@ fn ldlt_factor(a: ptr<function, Rows>) -> Factored {
         let closes = opens;
         let own = Column({% for slot in slots %}{{ steps.at_k("(*a)[" ~ slot ~ "][%d]", window) }}, {% endfor %});
         var other = own;
-        let own_row = {{ "u32(team_row(occupant, k))" if pivots else "k" }};
+        let own_row = {{ "u32(team_row(state.occupant, k))" if pivots else "k" }};
         let diagonal = team_row(own, own_row);
     {% if pivots and later %}
         let found = team_argmax(own, Keys({% for slot in slots %}
@@ -97,9 +96,12 @@ fn ldlt_factor(a: ptr<function, Rows>) -> Factored {
         var w = Column();
         var kept = own;
     {% for slot in range(window[0] // plan.lanes, plan.lane_rows) %}
-        occupant[{{ slot }}] = select(occupant[{{ slot }}], real(own_row), {{ team.row(slot) }} == to);
+        state.occupant[{{ slot }}] = select(state.occupant[{{ slot }}], real(own_row), {{ team.row(slot) }} == to);
         {% if slot <= window[-1] // plan.lanes %}
-        if {{ team.row(slot) }} == k { state.piv[{{ slot }}] = select(i32(to), ~i32(other_place), opens || closes); }
+        if {{ team.row(slot) }} == k {
+            state.occupant[{{ slot }}] = real(select(own_row, other_row, swaps));
+            state.piv[{{ slot }}] = select(i32(to), ~i32(other_place), opens || closes);
+        }
         {% endif %}
     {% endfor %}
     {% for slot in reached %}
@@ -122,7 +124,7 @@ fn ldlt_factor(a: ptr<function, Rows>) -> Factored {
     {% if later %}
         var placed = w;
         {% for slot in range(later[0] // plan.lanes, plan.lane_rows) if pivots %}
-        placed[{{ slot }}] = team_gather(w, u32(occupant[{{ slot }}]));
+        placed[{{ slot }}] = team_gather(w, u32(state.occupant[{{ slot }}]));
         {% endfor %}
 {{ team.publish("placed", later[0]) }}
     {% endif %}

@@ -7,7 +7,18 @@
 {{ pivoting.declare() }}
 {% include "factor/pivot.wgsl" %}
 {% include "factor/qr.wgsl" %}
+{% set solves = "b" in operands %}
 const N = {{ n }}u;
+
+{% macro load_sides(rows) %}
+    {% for slot in sides %}
+    if j{{ slot }} >= N && j{{ slot }} < {{ n + nrhs }}u {
+        {% for i in range(m) %}
+        a[{{ slot }}][{{ i }}] = {{ "b_get(%du, j%d - N)"|format(i, slot) if i < rows else "0.0" }};
+        {% endfor %}
+    }
+    {% endfor %}
+{% endmacro %}
 
 {% call entry.main() %}
     var a: Columns;
@@ -20,23 +31,20 @@ const N = {{ n }}u;
     {% endfor %}
     {% if job == "generate" %}
         taus[{{ slot }}] = tau_get(j{{ slot }});
-    {% elif job == "solve" %}
-    } else if j{{ slot }} < {{ n + nrhs }}u {
-        {% for i in range(m) %}
-        a[{{ slot }}][{{ i }}] = b_get({{ i }}u, j{{ slot }} - N);
-        {% endfor %}
     {% endif %}
     }
 {% endfor %}
+{{ load_sides(m) if job == "solve" else "" }}
     {{ "qr_generate(&a, taus);" if job == "generate" else "taus = qr_factor(&a);" }}
+{{ load_sides(n) if job == "least-norm" else "" }}
 {% if job != "generate" %}
-    let failed = {{ "qr_solve" if job == "solve" else "qr_check" }}(&a);
+    let failed = {{ "qr_solve(&a, taus)" if solves else "qr_check(&a)" }};
     if lane == 0u { info_set(i32(failed)); }
 {% endif %}
 {% for slot in slots %}
-    {% if job == "solve" %}
+    {% if solves %}
     if j{{ slot }} >= N && j{{ slot }} < {{ n + nrhs }}u {
-        {% for i in range(n) %}
+        {% for i in range(n if job == "solve" else m) if slot in sides %}
         x_set({{ i }}u, j{{ slot }} - N, select(not_a_number(), a[{{ slot }}][{{ i }}], failed == 0u));
         {% endfor %}
     }

@@ -1,14 +1,16 @@
 {#
 Householder QR of an m×n matrix in a team's registers, with `count` reflectors and `nrhs` right-hand sides as further
-columns. Column j lies where a team keeps row j, so no sum crosses lanes. The `job` is "factor", "generate" or "solve".
+columns. Column j lies where a team keeps row j, so no sum crosses lanes. The `job` is "factor", "generate", "solve",
+or "least-norm", which solves with the matrix's transpose.
 #}
 {% import "common/team.wgsl" as team %}
 {% import "common/pivoting.wgsl" as pivoting %}
 {% import "factor/steps.wgsl" as steps %}
 {% include "factor/reflector.wgsl" %}
 {% set slots = range([(n + nrhs + plan.lanes - 1) // plan.lanes, 1]|max)|list %}
+{% set sides = range(n // plan.lanes, slots|length)|list %}
 {% set span = 1 if m <= 16 else 4 if m <= 32 else 8 %}
-{% set span = 1 if lab == 2 else 2 * span if lab == 3 else span %}
+{% set span = 1 if lab|default(0) == 2 else 2 * span if lab|default(0) == 3 else span %}
 {# Partial sums, which shorten the chain of dependent operations. #}
 {% set sums = 1 if m <= 16 else 2 if m <= 32 else 4 %}
 alias Columns = array<array<real, {{ [m, 1]|max }}>, {{ slots|length }}>;
@@ -28,12 +30,12 @@ fn total(partial: array<real, {{ sums }}>) -> real {
     {% endfor %}
 {% endmacro %}
 
-{# Applies the reflector in column k to the columns after it. #}
-{% macro reflect(window, holders) %}
+{# Applies the reflector in column k to the columns after it that are before `end`, or else to the right-hand sides. #}
+{% macro reflect(window, holders, end=none) %}
     {% set rows = range(window[0], m)|list %}
-    {% set reached = range((window[0] + 1) // plan.lanes, slots|length) %}
+    {% set reached = sides if end is none else range((window[0] + 1) // plan.lanes, (end - 1) // plan.lanes + 1) %}
     {# A column and a reflector this long do not fit a lane's registers together, so the reflector is fetched twice. #}
-    {% set is_long = (rows|length > (32 if real == "f64" else 64)) != (lab == 1) %}
+    {% set is_long = (rows|length > (32 if real == "f64" else 64)) != (lab|default(0) == 1) %}
         let tau = team_broadcast({% for slot in holders[1:] %}select({% endfor %}taus[{{ holders[0] }}]
             {%- for slot in holders[1:] %}, taus[{{ slot }}], k >= {{ slot * plan.lanes }}u){% endfor %}, k % {{ plan.lanes }}u);
 {{ pivoting.offer("(*a)", "k", rows, holders) }}
@@ -50,7 +52,7 @@ fn total(partial: array<real, {{ sums }}>) -> real {
         {
 {{ direction(window, holders, part) if is_long else "" }}
         {% for slot in reached %}
-            {{ "if %s > k "|format(team.row(slot)) if slot in holders else "" }}{
+            {{ "if %s >= %du "|format(team.row(slot), n) if end is none else "if %s > k "|format(team.row(slot)) if slot in holders else "" }}{
             {% for i in part %}
                 (*a)[{{ slot }}][{{ i }}] = fma(weight{{ slot }}, v{{ i }}, (*a)[{{ slot }}][{{ i }}]);
             {% endfor %}
@@ -67,7 +69,7 @@ fn qr_generate(a: ptr<function, Columns>, taus: PerColumn) {
     if {{ i }}u <= {{ team.row(slot) }} { (*a)[{{ slot }}][{{ i }}] = real({{ i }}u == {{ team.row(slot) }}); }
     {% endfor %}{% endfor %}
     {% call(window) steps.each(count, span, descending=true) %}{% call(holders) holders(window) %}
-{{ reflect(window, holders) }}
+{{ reflect(window, holders, n) }}
         {% for slot in holders %}
         if {{ team.row(slot) }} == k {
             {% for i in range(window[0], m) %}
@@ -107,7 +109,8 @@ fn qr_factor(a: ptr<function, Columns>) -> PerColumn {
             {% endfor %}
         }
         {% endfor %}
-{{ reflect(window, holders) if window[0] + 1 < n + nrhs else "" }}
+        {% set end = n + nrhs if job == "solve" else n %}
+{{ reflect(window, holders, end) if window[0] + 1 < end else "" }}
     {% endcall %}{% endcall %}
     return taus;
 }
@@ -128,12 +131,12 @@ fn qr_check(a: ptr<function, Columns>) -> u32 {
 }
 {% endif %}
 
-{% if job == "solve" %}
-{% set sides = range(n // plan.lanes, slots|length) %}
-// After `qr_factor`, leaves X in the first rows of the right-hand sides. Returns 0; the number of the first column that
+{% if job in ["solve", "least-norm"] %}
+{% set is_tall = job == "solve" %}
+// After `qr_factor`, replaces the right-hand sides by X{{ "" if is_tall else ", given zeros below them" }}. Returns 0; the number of the first column that
 // depends on those before it; or {{ n + 1 }} if X is not finite.
-fn qr_solve(a: ptr<function, Columns>) -> u32 {
-    {% call(window) steps.each(n, span, descending=true) %}{% call(holders) holders(window) %}
+fn qr_solve(a: ptr<function, Columns>, taus: PerColumn) -> u32 {
+    {% call(window) steps.each(n, span, descending=is_tall) %}{% call(holders) holders(window) %}
         {% set rows = range(window[-1] + 1) %}
 {{ pivoting.offer("(*a)", "k", rows, holders) }}
         {% for i in rows %}
@@ -142,17 +145,22 @@ fn qr_solve(a: ptr<function, Columns>) -> u32 {
         let by = as_pivot({{ steps.at_k("r%d", window) }});
         {% for slot in sides %}
         if {{ team.row(slot) }} >= {{ n }}u {
-            let known = over({{ steps.at_k("(*a)[" ~ slot ~ "][%d]", window) }}, by);
-            {% for i in rows %}
-            {% set reduced = "fma(-r%d, known, (*a)[%d][%d])"|format(i, slot, i) %}
-            {% if i in window %}
-            if k >= {{ i }}u { (*a)[{{ slot }}][{{ i }}] = select({{ reduced }}, known, k == {{ i }}u); }
-            {% else %}
-            (*a)[{{ slot }}][{{ i }}] = {{ reduced }};
-            {% endif %}
+            var rest = {{ steps.at_k("(*a)[" ~ slot ~ "][%d]", window) }};
+            {% for i in rows if not is_tall %}
+            {{ "if k > %du "|format(i) if i in window else "" }}{ rest = fma(-r{{ i }}, (*a)[{{ slot }}][{{ i }}], rest); }
+            {% endfor %}
+            let known = over(rest, by);
+            {% for i in rows if is_tall %}
+            {{ "if k > %du "|format(i) if i in window else "" }}{ (*a)[{{ slot }}][{{ i }}] = fma(-r{{ i }}, known, (*a)[{{ slot }}][{{ i }}]); }
+            {% endfor %}
+            {% for i in window %}
+            if k == {{ i }}u { (*a)[{{ slot }}][{{ i }}] = known; }
             {% endfor %}
         }
         {% endfor %}
+    {% endcall %}{% endcall %}
+    {% call(window) steps.each(0 if is_tall else n, span, descending=true) %}{% call(holders) holders(window) %}
+{{ reflect(window, holders) }}
     {% endcall %}{% endcall %}
     var failed = 0u;
     {% for slot in slots %}
@@ -160,8 +168,8 @@ fn qr_solve(a: ptr<function, Columns>) -> u32 {
         let j = {{ team.row(slot) }};
         var largest = 0u;
         var diagonal = real(0.0);
-        {% for i in range([(slot + 1) * plan.lanes, n]|min) %}
-        largest = max(largest, select(0u, size_bits((*a)[{{ slot }}][{{ i }}]), {{ i }}u < j));
+        {% for i in range((n if is_tall else m) if slot in sides else (slot + 1) * plan.lanes) %}
+        largest = max(largest, select(0u, size_bits((*a)[{{ slot }}][{{ i }}]), {{ i }}u < j || j >= {{ n }}u));
         diagonal = select(diagonal, (*a)[{{ slot }}][{{ i }}], {{ i }}u == j);
         {% endfor %}
         let size = with_high_bits(0.0, largest);

@@ -102,7 +102,7 @@ impl Shader {
         self.check_prefix()?;
         let sizes = self.checked_sizes()?;
         let is_team = op.convention == Some(Convention::Team);
-        let teams = self.teams(if is_team { sizes["n"] } else { 1 })?;
+        let teams = if is_team { self.teams(sizes.get("m"), sizes["n"]) } else { self.teams(None, 1) }?;
         if !is_team && teams.tier != Tier::Thread {
             return Err(Error::argument("tier", format_args!("must be thread, since one invocation runs {}", op.name)));
         }
@@ -155,8 +155,13 @@ impl Shader {
         Ok(sizes)
     }
 
-    fn teams(&self, rows: usize) -> Result<Teams> {
-        require_within("n", rows, MOST_ROWS)?;
+    /// The teams for a matrix with `n` columns, which is square unless it has an `m`.
+    fn teams(&self, m: Option<usize>, n: usize) -> Result<Teams> {
+        require_within("n", n, MOST_ROWS)?;
+        m.map_or(Ok(()), |m| require_within("m", m, MOST_ROWS))?;
+        let (long, short) = m.map_or((n, n), |m| (m.max(n), m.min(n)));
+        // QR gives each column to a lane, and then the right-hand side.
+        let rows = long.max(short + usize::from(m.is_some()));
         let shares = self.lanes.is_some_and(|lanes| lanes > 1);
         let tier = self.tier.unwrap_or(if shares { Tier::Workgroup } else { Tier::Thread });
         let most_lanes = match tier {
@@ -164,11 +169,11 @@ impl Shader {
             Tier::Subgroup => MOST_SUBGROUP_LANES,
             Tier::Workgroup => MOST_WORKGROUP_LANES,
         };
-        let lanes = self.lanes.unwrap_or(rows.next_power_of_two().min(USUAL_LANES).min(most_lanes));
+        let lanes = self.lanes.unwrap_or(long.next_power_of_two().min(USUAL_LANES).min(most_lanes));
         require_within("lanes", lanes, most_lanes)?;
         let threads = self.threads.unwrap_or(lanes * (USUAL_THREADS / lanes).max(1));
         require_within("threads", threads, MOST_THREADS)?;
-        let entries = rows.div_ceil(lanes) * rows;
+        let entries = (long.div_ceil(lanes) * short).max(short.div_ceil(lanes) * long);
         let (name, complaint) = if tier == Tier::Subgroup && !lanes.is_power_of_two() {
             ("lanes", format!("must be a power of two in the subgroup tier, but it is {lanes}"))
         } else if !threads.is_multiple_of(lanes) {
@@ -197,7 +202,7 @@ fn require_within(name: &str, value: usize, most: usize) -> Result<()> {
 impl Op {
     /// The sizes that an export of the op's function needs.
     pub fn exported_sizes(&self) -> Vec<&'static str> {
-        // A function solves for one right-hand side.
-        self.size_names().into_iter().filter(|name| *name != "nrhs").collect()
+        // A function solves for one right-hand side, and the p of QR follows from m and n.
+        self.size_names().into_iter().filter(|name| !["nrhs", "p"].contains(name)).collect()
     }
 }

@@ -12,6 +12,20 @@ use std::collections::HashSet;
 const THREADS: usize = 128;
 const QUICK_TEAMS: &str = "n/tier/lanes=3/thread/1,5/subgroup/4,5/workgroup/3";
 const FULL_TEAMS: &str = "n/tier/lanes=1/thread/1,6/thread/1,13/subgroup/8,20/workgroup/16";
+/// The cases that only some functions have: problems that fail, and matrices that are not square.
+const FURTHER: &[(&str, &str)] = &[
+    ("posv", "n=5 tier=workgroup lanes=3 inputs=indefinite"),
+    ("getrs", "n=5 tier=workgroup lanes=3 inputs=bad-pivots,zero-column"),
+    ("inv", "n=5 tier=workgroup lanes=3 inputs=zero-column"),
+    ("det", "n=5 tier=workgroup lanes=3 inputs=zero-column,huge"),
+    ("slogdet", "n=5 tier=workgroup lanes=3 inputs=zero-column"),
+    ("ldlt_solve", "n=5 tier=workgroup lanes=3 inputs=bad-pivots"),
+    ("ldlt", "n=5 tier=workgroup lanes=3 inputs=zero-diagonal"),
+    ("geqrf", "m/n/tier/lanes=7/3/thread/1,3/7/subgroup/4,18/5/workgroup/3"),
+    ("orgqr", "m/n/k/tier/lanes=7/4/3/thread/1,9/5/2/subgroup/4,18/5/5/workgroup/3"),
+    ("gels", "m/n/tier/lanes=7/3/subgroup/4,6/7/thread/1,3/7/subgroup/4,5/18/workgroup/3,4/4/workgroup/8"),
+    ("gels", "m/n=6/5 tier=workgroup lanes=3 inputs=zero-column"),
+];
 
 pub fn cases() -> Vec<Case> {
     let (mut cases, mut libraries) = (Vec::new(), HashSet::new());
@@ -23,11 +37,8 @@ pub fn cases() -> Vec<Case> {
             Convention::Team => vec![(QUICK_TEAMS, is_first), (FULL_TEAMS, false)],
             _ => oracle.structural.iter().take(1).map(|grid| (*grid, is_first)).collect(),
         };
-        let failing = match op.name {
-            "posv" => Some("n=5 tier=workgroup lanes=3 inputs=indefinite"),
-            _ => None,
-        };
-        for (grid, is_quick) in grids.into_iter().chain(failing.map(|grid| (grid, false))) {
+        let further = FURTHER.iter().filter(|(name, _)| *name == op.name).map(|(_, grid)| (*grid, false));
+        for (grid, is_quick) in grids.into_iter().chain(further) {
             for (setup, dtype) in Setup::grid(grid).into_iter().flat_map(|s| DType::REALS.map(|t| (s.clone(), t))) {
                 let profile = if is_quick && dtype == DType::F32 { Profile::Quick } else { Profile::Full };
                 let id = format!("{}/{dtype}/exported/{setup}", op.name);
@@ -59,7 +70,9 @@ struct Stored {
     indices: Vec<Vec<usize>>,
     is_argument: bool,
     is_matrix: bool,
-    is_square: bool,
+    /// For a team: whether its lanes share out the rows, and whether each of those is an array.
+    is_shared: bool,
+    has_columns: bool,
 }
 
 /// The function that a trial asks for, its tier, and the size of the workgroup that calls it.
@@ -125,7 +138,8 @@ fn stored(trial: &Trial) -> Vec<Stored> {
             start: start - indices.len(),
             is_argument: param.access != Access::Write,
             is_matrix: shape.len() == 2 && shape.iter().all(|len| (2..=4).contains(len)),
-            is_square: param.shape == "n n",
+            is_shared: param.shape.starts_with(char::is_alphabetic),
+            has_columns: shape.len() == 2 && !param.shape.ends_with("nrhs"),
             shape,
             indices,
         }
@@ -161,7 +175,6 @@ fn kernel(
         (Kind::Flag(choices), word) => choices.iter().position(|choice| Some(choice[0]) == word).map(Value::from),
         _ => values.iter().any(|value| value.name == param.name && value.is_argument).then(|| param.name.into()),
     };
-    let n = trial.sizes.get("n").unwrap_or(1);
     let variables = context! {
         function => export.function.as_str(),
         real => trial.call.dtype.to_string(),
@@ -171,8 +184,6 @@ fn kernel(
         arguments => op.params.iter().filter(|param| !param.is_storage_only).filter_map(argument).collect::<Vec<_>>(),
         tier => Value::from(Serde(tier)),
         lanes => export.lanes,
-        slots => n.div_ceil(export.lanes),
-        n,
         threads,
         length,
     };

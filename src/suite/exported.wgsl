@@ -3,7 +3,8 @@ A user's kernel around an exported function, by the rules of docs/shaders.md. Ea
 hold its `values` from their `start` on, by rows.
 #}
 {% macro type(v) -%}
-{% if team %}{{ "array<array<%s, %d>, %d>"|format(v.scalar, n, slots) if v.is_square else "array<%s, %d>"|format(v.scalar, slots) }}
+{% if team and v.is_shared %}array<{{ "array<%s, %d>"|format(v.scalar, v.shape[1]) if v.has_columns else v.scalar }}, {{ (v.shape[0] - 1) // lanes + 1 }}>
+{%- elif team %}{{ "array<%s, %d>"|format(v.scalar, v.shape[0]) if v.shape else v.scalar }}
 {%- elif v.is_matrix %}mat{{ v.shape[1] }}x{{ v.shape[0] }}<{{ real }}>
 {%- elif v.shape|length == 1 and v.shape[0] in [2, 3, 4] %}vec{{ v.shape[0] }}<{{ real }}>
 {%- else %}{{ "array<" * v.shape|length }}{{ real }}{% for len in v.shape|reverse %}, {{ len }}>{% endfor %}{% endif %}
@@ -11,10 +12,12 @@ hold its `values` from their `start` on, by rows.
 {% macro element(v, indices) %}{% for index in (indices|reverse if v.is_matrix else indices) %}[{{ index }}]{% endfor %}{% endmacro %}
 {# The loops over a lane's entries. The body gets an entry's subscripts and its place in the buffer. #}
 {% macro each_entry(v) %}
-    for (var slot = 0u; slot < {{ slots }}u; slot++) {
-        let i = slot * {{ lanes }}u + index % {{ lanes }}u;
-        for (var j = 0u; j < {{ n if v.is_square else 1 }}u && i < {{ n }}u; j++) {
-            {{ caller("[slot][j]" if v.is_square else "[slot]", "data[first + %du + i * %du + j]"|format(v.start, n if v.is_square else 1)) }}
+    {% set step = lanes if v.is_shared else 1 %}
+    {% set columns = v.shape[1] if v.has_columns else 1 %}
+    for (var i = index % {{ step }}u; i < {{ v.shape[0] if v.shape else 1 }}u; i += {{ step }}u) {
+        let slot = i / {{ step }}u;
+        for (var j = 0u; j < {{ columns }}u; j++) {
+            {{ caller("[slot][j]" if v.has_columns else "[slot]" if v.shape else "", "data[first + %du + i * %du + j]"|format(v.start, columns)) }}
         }
     }
 {% endmacro %}
@@ -40,13 +43,20 @@ fn main(
     {% set operands = values|rejectattr("name", "eq", "info")|list %}
     {% for v in operands %}
     var {{ v.name }}_in: {{ type(v) }};
+        {% if v.is_argument %}
     {% call(entry, stored) each_entry(v) %}{{ v.name }}_in{{ entry }} = {{ v.scalar }}({{ stored }});{% endcall %}
+        {% endif %}
     {% endfor %}
-    let info = {{ function }}({% for v in operands %}&{{ v.name }}_in, {% endfor %}{{ "" if tier == "thread" else "index" }});
-    if index % {{ lanes }}u == 0u { data[first + {{ (values|selectattr("name", "eq", "info")|first).start }}u] = {{ real }}(info); }
-    if info != 0 { return; }
+    {% set infos = values|selectattr("name", "eq", "info")|list %}
+    {{ "let info = " if infos else "" }}{{ function }}({% for v in operands %}&{{ v.name }}_in, {% endfor %}{{ "" if tier == "thread" else "index" }});
+    {% for v in infos %}
+    if index % {{ lanes }}u == 0u { data[first + {{ v.start }}u] = {{ real }}(info); }
+    {% endfor %}
     {% for v in operands if v.output %}
+    {# What every lane gets is taken from the last. #}
+    if {{ "info == 0" if infos and v.is_argument else "true" if v.is_shared else "index %% %du == %du"|format(lanes, lanes - 1) }} {
     {% call(entry, stored) each_entry(v) %}{{ stored }} = {{ real }}({{ v.name }}_in{{ entry }});{% endcall %}
+    }
     {% endfor %}
 {% else %}
     {% for v in values if v.is_argument %}

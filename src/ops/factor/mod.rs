@@ -24,6 +24,9 @@ const PIVOT: Param = Param::boolean("pivot", true);
 const ORDERS: Param = Param::array("orders", "").of(DType::U32).optional();
 const CHOLESKY: &[&str] = &["export/cholesky.wgsl"];
 const LU: &[&str] = &["export/lu.wgsl"];
+const LDLT: &[&str] = &["export/ldlt.wgsl"];
+const SUBSTITUTE: &[&str] = &["export/substitute.wgsl"];
+const QR: &[&str] = &["export/qr.wgsl"];
 const LIMITS: &[(&str, usize)] = &[("m", 512), ("n", 512)];
 
 const fn output(name: &'static str, shape: &'static str) -> Param {
@@ -127,7 +130,7 @@ ops! {
         rhs: Rhs = RHS,
         /// Problems whose entry is 0 are left untouched, `info` included.
         active: &Tensor<u32> = ACTIVE,
-    } Op { aliases: &["lu_solve"], limits: LIMITS, flops: solve_flops, ..Op::usual(Factor, substitute::getrs) };
+    } Op { aliases: &["lu_solve"], limits: LIMITS, flops: solve_flops, ..Op::usual(Factor, substitute::getrs).exporting(Team, SUBSTITUTE) };
 
     /// Solves AX = B: A ← LU, B ← X
     ///
@@ -176,7 +179,7 @@ ops! {
         orders: &Tensor<u32> = ORDERS,
         /// Problems whose entry is 0 are left untouched, `info` included.
         active: &Tensor<u32> = ACTIVE,
-    } Op { aliases: &["inv_pivoted"], limits: LIMITS, flops: |size| 3 * lu_flops(size), ..Op::usual(Factor, lu::inv) };
+    } Op { aliases: &["inv_pivoted"], limits: LIMITS, flops: |size| 3 * lu_flops(size), ..Op::usual(Factor, lu::inv).exporting(Team, LU) };
 
     /// The determinant, from the pivoted LU factorization
     ///
@@ -185,7 +188,7 @@ ops! {
     det(a: &Tensor<T> = SQUARE, result: &Tensor<T> = output("result", "").spec("optional"), info: &Tensor<i32> = INFO) -> Det {
         /// Problems whose entry is 0 are left untouched, `info` included.
         active: &Tensor<u32> = ACTIVE,
-    } Op { limits: LIMITS, flops: lu_flops, ..Op::usual(Factor, lu::determinant) };
+    } Op { limits: LIMITS, flops: lu_flops, ..Op::usual(Factor, lu::determinant).exporting(Team, LU) };
 
     /// The determinant's sign, and the logarithm of its magnitude as the result
     ///
@@ -198,7 +201,7 @@ ops! {
     ) -> Slogdet {
         /// Problems whose entry is 0 are left untouched, `info` included.
         active: &Tensor<u32> = ACTIVE,
-    } Op { limits: LIMITS, flops: lu_flops, ..Op::usual(Factor, lu::determinant) };
+    } Op { limits: LIMITS, flops: lu_flops, ..Op::usual(Factor, lu::determinant).exporting(Team, LU) };
 
     /// Bunch–Kaufman factorization of a symmetric matrix, in place: PAPᵀ = LDLᵀ
     ///
@@ -219,7 +222,7 @@ ops! {
         pivot: bool = PIVOT,
         /// Problems whose entry is 0 are left untouched, `info` included.
         active: &Tensor<u32> = ACTIVE,
-    } Op { limits: LIMITS, flops: |size| lu_flops(size) / 2, ..Op::usual(Factor, ldlt::launch) };
+    } Op { limits: LIMITS, flops: |size| lu_flops(size) / 2, ..Op::usual(Factor, ldlt::launch).exporting(Team, LDLT) };
 
     /// Solves AX = B from the factors that `ldlt` gives, with or without pivoting: B ← X
     ///
@@ -237,7 +240,7 @@ ops! {
         rhs: Rhs = RHS,
         /// Problems whose entry is 0 are left untouched, `info` included.
         active: &Tensor<u32> = ACTIVE,
-    } Op { limits: LIMITS, flops: solve_flops, ..Op::usual(Factor, substitute::ldlt_solve) };
+    } Op { limits: LIMITS, flops: solve_flops, ..Op::usual(Factor, substitute::ldlt_solve).exporting(Team, SUBSTITUTE) };
 
     /// Householder factorization in place: A = QR
     ///
@@ -251,7 +254,7 @@ ops! {
         limits: LIMITS,
         flops: qr_flops,
         derive: |sizes| sizes.require("p", sizes["m"].min(sizes["n"])),
-        ..Op::usual(Factor, qr::geqrf)
+        ..Op::usual(Factor, qr::geqrf).exporting(Team, QR)
     };
 
     /// The first n columns of Q, in place, from the k reflectors that `geqrf` leaves in A and `tau`
@@ -264,7 +267,7 @@ ops! {
         limits: LIMITS,
         flops: qr_flops,
         derive: |sizes| require_ascending(sizes, &["k", "n", "m"]),
-        ..Op::usual(Factor, qr::orgqr)
+        ..Op::usual(Factor, qr::orgqr).exporting(Team, QR)
     };
 
     /// The X that minimises ‖AX − B‖ if m ≥ n, or the solution of least norm if m < n
@@ -286,6 +289,6 @@ ops! {
         aliases: &["lstsq"],
         limits: LIMITS,
         flops: |size| qr_flops(size) + 4 * size["m"] * size["n"] * size["nrhs"],
-        ..Op::usual(Factor, qr::gels)
+        ..Op::usual(Factor, qr::gels).exporting(Team, QR)
     };
 }

@@ -39,12 +39,12 @@ pub(super) fn orgqr(call: &Checked, launcher: &mut Launcher) -> Result<()> {
 pub(super) fn gels(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (mut batch, a, b, x) = (Batch::new(call, launcher), call.view("A"), call.view("B"), call.view("X"));
     let ((m, n), nrhs) = (shape(&a), b.axis(-1).len);
-    if let Some(kernel) = batch.in_registers("solve", &a, nrhs, n).filter(|_| m >= n) {
-        let kernel = kernel.operand(Operand::read("a").stageable(), a).operand(Operand::read("b").stageable(), b);
+    let (long, short, real, tall) = (m.max(n), m.min(n), batch.launcher.real, a.transposed_if(m < n));
+    if let Some(kernel) = batch.in_registers(if m < n { "least-norm" } else { "solve" }, &tall, nrhs, short) {
+        let kernel = kernel.operand(Operand::read("a").stageable(), tall).operand(Operand::read("b").stageable(), b);
         return launcher.run(kernel.operand(Operand::write("x").stageable(), x));
     }
-    let (long, short, real) = (m.max(n), m.min(n), batch.launcher.real);
-    let qr = batch.working_copy(&a.transposed_if(m < n), false, Then::Nothing)?;
+    let qr = batch.working_copy(&tall, false, Then::Nothing)?;
     let (tau, y) = (batch.scratch(real, &[short])?, batch.scratch(real, &[long, nrhs])?);
     let (r, rows) = (block(&qr, 0..short, 0..short), |range| block(&y, range, 0..nrhs));
     batch.copy(&b, &rows(0..m), false, Then::Nothing)?;

@@ -40,14 +40,15 @@ pub const GELS: Oracle = Oracle {
     op: "gels",
     reference: "faer's SVD, and the normal equations",
     quick: &[
-        "m/n/nrhs=0/0/1,2/0/1,0/2/1,1/1/1,7/3/0,7/3/2,3/7/2",
-        "m/n=6/5 inputs=ill-conditioned,zero-column,huge,tiny",
+        "m/n/nrhs=0/0/1,2/0/1,0/2/1,1/1/1,7/3/0,7/3/2,3/7/2,3/70/2",
+        "m/n=6/5,5/6 inputs=ill-conditioned,zero-column,huge,tiny",
     ],
     full: &[
         FEWER_SIZES,
         SHAPES,
         "m/n=20/7,7/20 inputs=ill-conditioned,clustered,graded,zero-diagonal,zero-pivot,zero-column,huge,tiny",
-        "m/n=20/7,7/20 nrhs=9,70 batch=5",
+        "m/n=20/7,7/20 nrhs=9,70,80 batch=5",
+        "m/n/nrhs=64/64/16,33/40/2 batch=5",
         LARGE_SHAPES,
         BLOCKED,
         BLOCKED_LAYOUTS,
