@@ -4,6 +4,7 @@ place that the exchanges have taken it to. Columns are exchanged by selects. A 2
 one, so that all teams run the same instructions: the first finds both columns of L, and the second makes the exchange.
 #}
 {% import "common/team.wgsl" as team %}
+{% import "common/pivoting.wgsl" as pivoting %}
 {% import "factor/steps.wgsl" as steps %}
 {% include "factor/block_pivot.wgsl" %}
 {% include "factor/pivot_rule.wgsl" %}
@@ -24,17 +25,10 @@ struct Factored {
     failed: u32,
 }
 
-// Row `i` of a column, where the whole team asks for the same one.
-fn team_row(column: Column, i: u32) -> real {
-    var own = column[0];
-{% for slot in slots[1:] %}
-    own = select(own, column[{{ slot }}], i >= {{ slot * plan.lanes }}u);
-{% endfor %}
-    return team_broadcast(own, i % {{ plan.lanes }}u);
-}
-
 // A key holds a row's place above its number, so that the first place wins among equals.
-const KEY_BASE = 256u;
+{% set row_bits = [1, 2, 4, 8, 16, 32]|select("lt", n)|list|length %}
+const KEY_BASE = 1u << {{ row_bits }}u;
+{{ pivoting.declare_quick_argmax(2 * row_bits) }}
 
 fn ldlt_factor(a: ptr<function, Rows>) -> Factored {
     var state: Factored;
@@ -52,10 +46,10 @@ fn ldlt_factor(a: ptr<function, Rows>) -> Factored {
         let closes = opens;
         let own = Column({% for slot in slots %}{{ steps.at_k("(*a)[" ~ slot ~ "][%d]", window) }}, {% endfor %});
         var other = own;
-        let own_row = {{ "u32(team_row(state.occupant, k))" if pivots else "k" }};
-        let diagonal = team_row(own, own_row);
+        let own_row = {{ "u32(team_entry(state.occupant, k))" if pivots else "k" }};
+        let diagonal = team_entry(own, own_row);
     {% if pivots and later %}
-        let found = team_argmax(own, Keys({% for slot in slots %}
+        let found = quick_argmax(own, Keys({% for slot in slots %}
             select(0u, u32({{ n }} - state.place[{{ slot }}]) * KEY_BASE + {{ team.row(slot) }}, state.place[{{ slot }}] > i32(k)),{% endfor %}));
         key = select(found, key, closes);
         let other_row = key % KEY_BASE;
@@ -69,8 +63,8 @@ fn ldlt_factor(a: ptr<function, Rows>) -> Factored {
         largest = max(largest, select(0u, size_bits(other[{{ slot }}]), state.place[{{ slot }}] >= i32(k) && {{ team.row(slot) }} != other_row));
         {% endfor %}
         let other_size = with_high_bits(0.0, team_max(largest));
-        let other_diagonal = team_row(other, other_row);
-        let coupling = team_row(own, other_row);
+        let other_diagonal = team_entry(other, other_row);
+        let coupling = team_entry(own, other_row);
         let keeps = !closes && (key == 0u || keeps_diagonal(diagonal, abs(coupling), other_size));
         opens = !closes && !keeps && needs_pair(other_diagonal, other_size);
     {% else %}
