@@ -25,6 +25,7 @@ enable wgpu_cooperative_matrix;
 {% set pitch = steps * side // 4 + 1 %}
 {% set moves = steps * side * tile // 4 // plan.lanes %}
 {% set at_once = 8 // count %}
+{% set turns = held[0] * held[1] // at_once %}
 
 {% if mode != 1 %}
 var<workgroup> panels: array<vec4<{{ "f16" if flag == 5 else "u32" }}>, {{ (buffers * 2 * tile * pitch - 1) * (2 if flag == 5 else 1) }}>;
@@ -77,17 +78,6 @@ fn unscaled(x: f32, exponents: u32) -> f32 {
     let magnitude = min((u32(min(exponent, 255)) << 23u) | (bits & 0x7fffffu), EXPONENT_BITS);
     return bitcast<f32>((bits & SIGN_BIT) | select(magnitude, 0u, own == 0u || exponent <= 0));
 }
-
-{% macro settle_all(writes) %}
-{% for p in range(held[0]) %}{% for start in range(0, held[1], at_once) %}
-    {% for q in range(at_once) %}
-    {{ units.store("sums%d_%d"|format(p, start + q), "finished", "subgroup * %du + %du"|format(at_once * side * side // 4, q * side // 4), at_once * side // 4) }}
-    {% endfor %}
-    workgroupBarrier();
-    settle(origin + vec2({{ p * side }}u, {{ start * side }}u), {{ writes }});
-    workgroupBarrier();
-{% endfor %}{% endfor %}
-{% endmacro %}
 
 {% macro fetch(start) %}
 {% for name in factors %}{% set factor = loop.index0 %}{% for turn in range(moves) %}
@@ -182,11 +172,22 @@ fn multiply(origin: vec2<u32>, first: u32, end: u32, is_doubtful: bool) {
 {% endif %}
     }
 
-    if is_doubtful {
-{{ settle_all("false") }}
-        if (atomicLoad(&flags) & NOT_FINITE) != 0u { return; }
+    // A doubtful tile is first checked in full, and only then written.
+    for (var turn = select({{ turns }}u, 0u, is_doubtful); turn < {{ 2 * turns }}u; turn++) {
+        if turn == {{ turns }}u && (atomicLoad(&flags) & NOT_FINITE) != 0u { return; }
+        let first_matrix = turn % {{ turns }}u * {{ at_once }}u;
+{% for matrix in range(0, held[0] * held[1], at_once) %}
+        if first_matrix == {{ matrix }}u {
+    {% for q in range(at_once) %}
+            {% set place = "subgroup * %du + %du"|format(at_once * side * side // 4, q * side // 4) %}
+{{ units.store("sums%d_%d"|format(matrix // held[1], matrix % held[1] + q), "finished", place, at_once * side // 4) }}
+    {% endfor %}
+        }
+{% endfor %}
+        workgroupBarrier();
+        settle(origin + {{ side }}u * vec2(first_matrix / {{ held[1] }}u, first_matrix % {{ held[1] }}u), turn >= {{ turns }}u);
+        workgroupBarrier();
     }
-{{ settle_all("true") }}
 }
 
 {% call entry.main() %}
