@@ -2,6 +2,7 @@
 
 use super::product::{Form, Product, Structure};
 use crate::Result;
+use crate::gpu::DType;
 use crate::kernels::{Hints, Kernel, Launcher};
 
 /// Up to this size on every side, one team computes a whole problem. A tile would be nearly half empty.
