@@ -1,7 +1,8 @@
 {#
 Moves a block between a matrix operand and one lane's registers, by runs along whichever axis is contiguous.
 `block[r][c]` is the entry at `corner + (r, c)`; both are multiples of the operand's width. `size` is the block's, and
-`bounds` holds a WGSL expression for each of the matrix's lengths, or none where the block cannot pass it.
+`bounds` holds a WGSL expression for each of the matrix's lengths, or none where the block cannot pass it. A block
+whose rows and columns are spread out has their distances from the corner as two further items of `size`.
 #}
 
 {% macro each_run(o, size) %}
@@ -12,7 +13,7 @@ Moves a block between a matrix operand and one lane's registers, by runs along w
 {% for e in range(o.width) %}
 {% set entries.list = entries.list + ["[%d][%d]"|format(r + e % step[0], c + e % step[1])] %}
 {% endfor %}
-{{ caller([r, c], step, entries.list) }}
+{{ caller([size[2][r], size[3][c]] if size|length > 2 else [r, c], step, entries.list) }}
 {% endfor %}
 {% endfor %}
 {% endmacro %}

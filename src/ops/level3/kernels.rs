@@ -17,7 +17,7 @@ pub(super) fn squares(product: &Product, form: &Form, side: usize) -> usize {
     if form.triangle.is_some() { down * (down + 1) / 2 } else { down * across }
 }
 
-fn team_of(kernel: Kernel, blocks: usize) -> Kernel {
+pub(super) fn team_of(kernel: Kernel, blocks: usize) -> Kernel {
     kernel.team(blocks).prefer(Hints { lanes: Some(blocks), ..Hints::default() })
 }
 
@@ -51,12 +51,7 @@ pub(super) fn blocked(product: Product, launcher: &mut Launcher, form: &Form) ->
     let prefers_team = launcher.hints.tile.map_or(largest <= SMALL, |tile| tile == 0 && largest <= LARGEST_FOR_A_TEAM);
     let in_team = form.plus_transpose || (prefers_team && !matches!(form.a, Structure::Triangular(..)));
     let kernel = if in_team {
-        let kernel = Kernel::new("level3/gemm_small.wgsl", product.alpha.axes.len())
-            .constant("m", m)
-            .constant("n", n)
-            .constant("k", k)
-            .constant("plus_transpose", form.plus_transpose);
-        team_of(kernel, squares(&product, form, 4))
+        return super::small_product::launch(product, launcher, form);
     } else {
         super::tiled::kernel(&product, launcher, form, None)?
     };

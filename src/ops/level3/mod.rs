@@ -5,6 +5,7 @@ mod long_sum;
 mod product;
 mod split;
 mod tiled;
+mod small_product;
 mod triangular;
 
 pub(in crate::ops) use product::{Form, Product, Structure};

@@ -1,0 +1,25 @@
+//! A product that one team computes: how its lanes share C, and where they find A and B.
+
+use super::kernels::{squares, team_of};
+use super::product::{Form, Product, Structure};
+use crate::Result;
+use crate::kernels::{Kernel, Launcher};
+
+pub(super) fn launch(product: Product, launcher: &mut Launcher, form: &Form) -> Result<()> {
+    let [m, n, k] = product.sizes();
+    let is_plain = form.a == Structure::General && form.triangle.is_none();
+    let lab = launcher.hints.lab.filter(|&lab| is_plain && lab > 10);
+    let (height, width, depth) = lab.map_or((4, 4, 0), |lab| (lab / 1000, lab / 100 % 10, lab % 100));
+    let (height, width, depth) = (height.min(m), width.min(n), depth.min(k));
+    let blocks = if is_plain { m.div_ceil(height) * n.div_ceil(width) } else { squares(&product, form, 4) };
+    let kernel = Kernel::new("level3/gemm_small.wgsl", product.alpha.axes.len())
+        .constant("m", m)
+        .constant("n", n)
+        .constant("k", k)
+        .constant("height", height)
+        .constant("width", width)
+        .constant("depth", depth)
+        .constant("plus_transpose", form.plus_transpose);
+    let kernel = if depth > 0 { kernel.groups(1, blocks.next_multiple_of(32)) } else { team_of(kernel, blocks) };
+    product.run(launcher, kernel, form, depth == 0)
+}
