@@ -31,7 +31,8 @@
 {% endif %}
 {% endmacro %}
 
-{% macro main() %}
+{# The statements `early` come before the staging, so that their loads are in flight along with its own. #}
+{% macro main(early="") %}
 {% set staged = operands|items|map("last")|selectattr("stage")|list %}
 {% set masked = "active" in operands %}
 {% if lab >= 1000000 %}
@@ -76,6 +77,7 @@ fn main(
     problem = min(first_problem + team, params.count - 1u);
     live = first_problem + team < params.count {{ "&& active_get() != 0u" if masked else "" }};
 
+{{ early }}
 {% for o in staged if o.reads or masked %}
 {{ copy_stage(o, "in") }}
     {{ "workgroupBarrier();" if loop.last else "" }}

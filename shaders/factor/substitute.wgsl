@@ -29,7 +29,7 @@ fn trace(i: u32) -> Origin {
     var origin = Origin(i, i, true);
 {% if "piv" in operands %}
     var in_block = false;
-    {% call(window) steps.each(n, 1 if n <= 16 else n, descending=true) %}
+    {% call(window) steps.each(n, 1 if n <= 64 else n, descending=true) %}
         var other = u32(piv_get(k));
         {% if blocks %}
         // Going backwards, a block's second row comes first, and it alone is exchanged.
@@ -47,23 +47,36 @@ fn trace(i: u32) -> Origin {
     return origin;
 }
 
-{# Substitutes down the lower factor, or up the upper one. #}
+{# Substitutes down the lower factor, or up the upper one. A lane reads its rows of the factor by whole runs. #}
 {% macro sweep(down, diagonal) %}
-{% call(window) steps.each(n, 1 if n <= 16 else plan.lanes, descending=not down) %}
-    {% set top = window[0] // plan.lanes %}
-    {% set reached = range(top, plan.lane_rows) if down else range(top + 1) %}
-        let own = array(array<real, {{ [columns, 1]|max }}>({% for j in range([columns, 1]|max) %}
-            {{ "over(x[%d][%d], by%d)"|format(top, j, top) if diagonal == "non-unit" else "x[%d][%d]"|format(top, j) }},{% endfor %}));
-{{ pivoting.offer("own", "k", range(columns), [0]) }}
-    {% for slot in reached %}
-        let stored{{ slot }} = {{ ("a_get(max(i%d, k), k)" if down else "a_get(k, min(i%d, k))" if mirrored else "a_get(min(i%d, k), k)")|format(slot) }};
-        let reduced{{ slot }} = i{{ slot }} {{ ">" if down else "<" }} k {{ "&& origin%d.partner != k"|format(slot) if blocks else "" }};
+{% set flipped = mirrored and not down %}
+{% set run = operands.a.width if operands.a.unit == (0 if flipped else 1) else 1 %}
+{% call(window) steps.each(n // run, 1 if n <= 64 else plan.lanes // run, descending=not down) %}
+        let first = k * {{ run }}u;
+    {% for slot in (range(window[0] * run // plan.lanes, plan.lane_rows) if down else range((window[0] * run + run - 1) // plan.lanes + 1)) %}
+        {# Reading the diagonal again in place of the other triangle saves its bandwidth, with no branch. #}
+        {% set own = "i%d"|format(slot) %}
+        {% set i = own if operands.a.stage or lab == 1 else "max(%s, first)"|format(own) if down else "min(%s, first + %du)"|format(own, run - 1) %}
+        {% set at = "first, " ~ i if flipped else i ~ ", first" %}
+        let stored{{ slot }} = {{ ("a_load(%s)" if run > 1 else "array(a_get(%s))")|format(at) }};
     {% endfor %}
-    {% for j in range(columns) %}
-        let known{{ j }} = {{ pivoting.offered("own", "k", j, [0]) }};
-        {% for slot in reached %}
-        x[{{ slot }}][{{ j }}] = select(x[{{ slot }}][{{ j }}], fma(-stored{{ slot }}, known{{ j }}, x[{{ slot }}][{{ j }}]), reduced{{ slot }});
+    {% for e in (range(run) if down else range(run)|reverse) %}
+        {% set top = (window[0] * run + e) // plan.lanes %}
+        {% set reached = range(top, plan.lane_rows) if down else range(top + 1) %}
+        {
+            let k = first + {{ e }}u;
+            let own = array(array<real, {{ [columns, 1]|max }}>({% for j in range([columns, 1]|max) %}
+                {{ "over(x[%d][%d], by%d)"|format(top, j, top) if diagonal == "non-unit" else "x[%d][%d]"|format(top, j) }},{% endfor %}));
+{{ pivoting.offer("own", "k", range(columns), [0]) }}
+        {% for j in range(columns) %}
+            let known{{ j }} = {{ pivoting.offered("own", "k", j, [0]) }};
+            {% for slot in reached %}
+            {% set reduced = "true" if slot != top else "(%s %s k)"|format(team.row(slot), ">" if down else "<") %}
+            x[{{ slot }}][{{ j }}] = select(x[{{ slot }}][{{ j }}], fma(-stored{{ slot }}[{{ e }}], known{{ j }}, x[{{ slot }}][{{ j }}]),
+                {{ reduced }} {{ "& (origin%d.partner != k)"|format(slot) if blocks else "" }});
+            {% endfor %}
         {% endfor %}
+        }
     {% endfor %}
 {% endcall %}
 {% if diagonal == "non-unit" %}

@@ -12,12 +12,7 @@ fn blend(alpha: real, product: real, beta: real, old: real) -> real {
     return select(fma(alpha, product, kept), kept, alpha == 0.0);
 }
 
-// The row and column of a lower triangle's entry `index`, counting by rows.
-fn lower_pair(index: u32) -> vec2<u32> {
-    var row = u32(sqrt(2.0 * f32(index)));
-    row -= u32(row * (row + 1u) / 2u > index);
-    return vec2(row, index - row * (row + 1u) / 2u);
-}
+{% include "common/lower_pair.wgsl" %}
 {% endmacro %}
 
 {# Entry (r, c) of the block of a symmetric matrix at (i, j), given the block that is stored at (max(i, j), min(i, j)). #}

@@ -1,12 +1,11 @@
 //! Launches LU factorizations, and the solves, inverses and determinants that rest on them.
 
-use super::batch::{Batch, PANEL, SMALL, Then, panels, shape};
+use super::batch::{Batch, PANEL, SMALL, Then, panels};
 use super::substitute::Factors;
 use crate::gpu::{DType, View, block};
 use crate::kernels::{Kernel, Launcher, Operand};
 use crate::ops::checked::Checked;
-use crate::{Arg, Diag, Result};
-use std::ops::Range;
+use crate::{Diag, Result};
 
 /// getrf and gesv.
 pub(super) fn factor(call: &Checked, launcher: &mut Launcher) -> Result<()> {
@@ -63,13 +62,6 @@ pub(super) fn determinant(call: &Checked, launcher: &mut Launcher) -> Result<()>
     launcher.run(kernel.operand(Operand::write("result"), call.view("result")))
 }
 
-pub(super) fn laswp(call: &Checked, launcher: &mut Launcher) -> Result<()> {
-    let piv = call.view("piv");
-    let bound = |name| if let Some(&Arg::Integer(bound)) = call.call.get(name) { Some(bound) } else { None };
-    let steps = bound("k0").unwrap_or(0)..bound("k1").unwrap_or(piv.axis(-1).len);
-    Batch::new(call, launcher).exchange_rows(&call.view("A"), &piv, steps, call.optional("info"))
-}
-
 impl Batch<'_, '_> {
     fn elimination(&self, job: &'static str, height: usize, n: usize) -> Kernel {
         // An inverse updates every column in every step, so its text grows twice as fast.
@@ -109,23 +101,5 @@ impl Batch<'_, '_> {
             self.subtract_product(block(&a, rest.clone(), panel), u, block(&a, rest.clone(), rest), None)?;
         }
         Ok(a)
-    }
-
-    fn exchange_rows(&mut self, a: &View, piv: &View, steps: Range<usize>, info: Option<View>) -> Result<()> {
-        let (rows, columns) = shape(a);
-        // With no columns, the pivots are still checked.
-        let a = if columns == 0 { self.filled(0.0, rows, 1) } else { a.clone() };
-        let columns_axis = self.call.batch.len();
-        let for_each_column = |view: View| view.repeat(columns_axis as isize, columns.max(1));
-        let kernel = Kernel::new("factor/laswp.wgsl", columns_axis + 1)
-            .constant("descending", self.call.is("descending", true))
-            .size("rows", rows)
-            .size("start", steps.start)
-            .size("end", steps.end)
-            .operand(Operand::update("a"), a.swap(-2, -1))
-            .operand(Operand::read("piv"), for_each_column(piv.clone()))
-            .operand(Operand::read("active"), self.call.optional("active").map(for_each_column))
-            .operand(Operand::write("info"), info.map(for_each_column));
-        self.launcher.run(kernel)
     }
 }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod cholesky;
+mod exchange;
 mod ldlt;
 mod lu;
 mod qr;
@@ -165,7 +166,7 @@ ops! {
     } Op {
         limits: &[("k", 512)],
         derive: |sizes| require_ascending(sizes, &["k0", "k1", "k", "m"]),
-        ..Op::usual(Factor, lu::laswp)
+        ..Op::usual(Factor, exchange::laswp)
     };
 
     /// The inverse A⁻¹, with partial pivoting

@@ -64,7 +64,7 @@ impl Batch<'_, '_> {
                 .constant("continues", continues)
                 .operand(Operand::update("info"), for_each_group(self.call.view("info")))
                 .operand(Operand::read("active"), self.call.optional("active").map(for_each_group))
-                .operand(staged(matrix), for_each_group(a.clone()))
+                .operand(staged(matrix.wide()), for_each_group(a.clone()))
                 .operand(staged(Operand::read("piv")), piv.map(for_each_group))
                 .operand(staged(Operand::update("b")), part)
                 .team(n.max(columns))

@@ -199,7 +199,7 @@ impl Triangular {
     fn run(self, launcher: &mut Launcher, progress: Option<Progress>) -> Result<()> {
         let [n, columns] = self.sizes();
         let kernel = match Sharing::of(n, columns) {
-            Sharing::Columns => self.column_kernel(launcher.real),
+            Sharing::Columns => self.column_kernel(launcher),
             Sharing::Panel { width, down, across } if launcher.hints.lab >= Some(100_000_000) => {
                 let digit = |at: u32| launcher.hints.lab.unwrap_or(0) / 10usize.pow(at) % 10;
                 self.panel_kernel(launcher.real, width, down, (across << digit(9)) / 2).constant("ahead", digit(8))
@@ -214,7 +214,8 @@ impl Triangular {
         let ([n, columns], solves) = (self.sizes(), progress.is_some());
         let progress =
             progress.unwrap_or(Progress { info: None, first_row: 0, order: n, scales: true, owns_info: false });
-        let a = if n <= SMALL { Operand::read("a").stageable() } else { Operand::read("a") };
+        let stages_a = n <= SMALL && matches!(Sharing::of(n, columns), Sharing::Panel { .. });
+        let a = if stages_a { Operand::read("a").stageable() } else { Operand::read("a") };
         launcher.run(
             kernel
                 .constant("solves", solves)
@@ -232,11 +233,15 @@ impl Triangular {
         )
     }
 
-    fn column_kernel(&self, real: DType) -> Kernel {
-        let [n, columns] = self.sizes();
+    fn column_kernel(&self, launcher: &Launcher) -> Kernel {
+        let ([n, columns], real) = (self.sizes(), launcher.real);
+        // The triangle's 4×4 blocks with a line of padding, the pivots, and a fault.
+        let bytes = (8 * n.div_ceil(4) * (n.div_ceil(4) + 1) + 4 + 3 * n + 1) * real.size();
+        let room = launcher.gpu.limits().max_compute_workgroup_storage_size as usize;
         let kernel = Kernel::new("level3/triangular_columns.wgsl", self.alpha.axes.len())
             .constant("n", n)
-            .team_bytes((3 * n + 1) * real.size());
+            .constant("triangles_that_fit", room / bytes)
+            .team_bytes(bytes);
         let (b, transposed) = (Operand::update("b").wide_rows(), self.b.clone().swap(-2, -1));
         let staged = Hints { staged: Some(true), ..Hints::default() };
         if columns > COLUMN_THREADS {
