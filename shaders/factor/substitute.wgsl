@@ -14,6 +14,8 @@ block diagonal of LDLᵀ lies between the factors. If `continues`, `info` alread
 {{ pivoting.declare() }}
 {% include "factor/pivot.wgsl" %}
 {% set slots = range(plan.lane_rows)|list %}
+{# Longer texts than this would compile too slowly. #}
+{% set unrolled = n <= 16 or (n <= 64 and n * columns <= 128) %}
 const N = {{ n }}u;
 const LAST = {{ [n - 1, 0]|max }}u;
 const NOT_FINITE = {{ n + 1 }}i;
@@ -30,7 +32,7 @@ fn trace(i: u32) -> Origin {
 {% if "piv" in operands %}
     var in_block = false;
     {% call(window) steps.each(n, 1 if n <= 64 else n, descending=true) %}
-        var other = u32(piv_get(k));
+        var other = u32({{ "piv_load(k)[%d]"|format(window[0] % operands.piv.width) if n <= 64 else "piv_get(k)" }});
         {% if blocks %}
         // Going backwards, a block's second row comes first, and it alone is exchanged.
         let opens = !in_block && piv_get(k) < 0;
@@ -47,19 +49,44 @@ fn trace(i: u32) -> Origin {
     return origin;
 }
 
-{# Substitutes down the lower factor, or up the upper one. A lane reads its rows of the factor by whole runs. #}
+{% set runs = namespace(down=1, up=1) %}
+{% if unrolled or plan.lanes % operands.a.width == 0 %}
+    {% set runs.down = operands.a.width if operands.a.unit == 1 else 1 %}
+    {% set runs.up = operands.a.width if operands.a.unit == (0 if mirrored else 1) else 1 %}
+{% endif %}
+
+{# Reads the run from column `first` on in each of a lane's rows that meet the factor there. `k` counts runs. #}
+{% macro read_runs(down, k, first, name) %}
+{% set run = runs.down if down else runs.up %}
+{% for slot in (range(k * run // plan.lanes, plan.lane_rows) if down else range((k * run + run - 1) // plan.lanes + 1)) %}
+    {# Reading the diagonal again in place of the other triangle saves its bandwidth, with no branch. #}
+    {% set own = "min(%s, LAST)"|format(team.row(slot)) %}
+    {% set i = own if operands.a.stage or lab % 2 == 1 else "max(%s, %s)"|format(own, first) if down else "min(%s, %s + %du)"|format(own, first, run - 1) %}
+    {% set at = first ~ ", " ~ i if mirrored and not down else i ~ ", " ~ first %}
+    let {{ name }}_{{ slot }} = {{ ("a_load(%s)" if run > 1 else "array(a_get(%s))")|format(at) }};
+{% endfor %}
+{% endmacro %}
+
+{% macro read_factor(down) %}
+{% set run = runs.down if down else runs.up %}
+{% for k in (range(n // run) if down else range(n // run)|reverse) %}
+{{ read_runs(down, k, "%du"|format(k * run), ("lower%d" if down else "upper%d")|format(k)) }}
+{% endfor %}
+{% endmacro %}
+{% set ahead = lab % 10 // 2 if unrolled else 0 %}
+{% set early %}
+{{ read_factor(true) if ahead and lower != "absent" and not operands.a.stage else "" }}
+{{ read_factor(false) if ahead == 2 and upper != "absent" and not operands.a.stage else "" }}
+{% endset %}
+
+{# Substitutes down the lower factor, or up the upper one. #}
 {% macro sweep(down, diagonal) %}
-{% set flipped = mirrored and not down %}
-{% set run = operands.a.width if operands.a.unit == (0 if flipped else 1) else 1 %}
-{% call(window) steps.each(n // run, 1 if n <= 64 else plan.lanes // run, descending=not down) %}
+{% set run = runs.down if down else runs.up %}
+{{ read_factor(false) if ahead == 1 and not down and not operands.a.stage else "" }}
+{% call(window) steps.each(n // run, 1 if unrolled else plan.lanes // run, descending=not down) %}
         let first = k * {{ run }}u;
-    {% for slot in (range(window[0] * run // plan.lanes, plan.lane_rows) if down else range((window[0] * run + run - 1) // plan.lanes + 1)) %}
-        {# Reading the diagonal again in place of the other triangle saves its bandwidth, with no branch. #}
-        {% set own = "i%d"|format(slot) %}
-        {% set i = own if operands.a.stage or lab == 1 else "max(%s, first)"|format(own) if down else "min(%s, first + %du)"|format(own, run - 1) %}
-        {% set at = "first, " ~ i if flipped else i ~ ", first" %}
-        let stored{{ slot }} = {{ ("a_load(%s)" if run > 1 else "array(a_get(%s))")|format(at) }};
-    {% endfor %}
+    {% set stored = ("lower%d" if down else "upper%d")|format(window[0]) %}
+{{ read_runs(down, window[0], "first", stored) if not ahead or operands.a.stage else "" }}
     {% for e in (range(run) if down else range(run)|reverse) %}
         {% set top = (window[0] * run + e) // plan.lanes %}
         {% set reached = range(top, plan.lane_rows) if down else range(top + 1) %}
@@ -72,7 +99,7 @@ fn trace(i: u32) -> Origin {
             let known{{ j }} = {{ pivoting.offered("own", "k", j, [0]) }};
             {% for slot in reached %}
             {% set reduced = "true" if slot != top else "(%s %s k)"|format(team.row(slot), ">" if down else "<") %}
-            x[{{ slot }}][{{ j }}] = select(x[{{ slot }}][{{ j }}], fma(-stored{{ slot }}[{{ e }}], known{{ j }}, x[{{ slot }}][{{ j }}]),
+            x[{{ slot }}][{{ j }}] = select(x[{{ slot }}][{{ j }}], fma(-{{ stored }}_{{ slot }}[{{ e }}], known{{ j }}, x[{{ slot }}][{{ j }}]),
                 {{ reduced }} {{ "& (origin%d.partner != k)"|format(slot) if blocks else "" }});
             {% endfor %}
         {% endfor %}
@@ -86,7 +113,7 @@ fn trace(i: u32) -> Origin {
 {% endif %}
 {% endmacro %}
 
-{% call entry.main() %}
+{% call entry.main(early=early) %}
     var x: array<array<real, {{ [columns, 1]|max }}>, {{ plan.lane_rows }}>;
     var failed = 0u;
 {% for slot in slots %}

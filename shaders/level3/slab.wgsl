@@ -13,7 +13,9 @@ The slab is arranged by what a lane holds, so a lane's reads differ only in cons
 {% set lines, runs = [side.len, depth // o.width] if along_k else [depth, side.len // o.width] %}
 {% set share = (lines * runs + plan.lanes - 1) // plan.lanes %}
 {% if along_k %}
-var<workgroup> {{ o.name }}_slab: array<array<array<{{ entry }}, {{ runs // 2 * 2 + 1 }}>, {{ side.holders }}>, {{ side.held }}>;
+{# An odd number of 16-byte vectors lets a driver merge narrow reads, and puts neighbours in different banks. #}
+{% set per_vector = (4 if real == "f32" else 2) // o.width %}
+var<workgroup> {{ o.name }}_slab: array<array<array<{{ entry }}, {{ ((runs + per_vector - 1) // per_vector // 2 * 2 + 1) * per_vector }}>, {{ side.holders }}>, {{ side.held }}>;
 {% else %}
 var<workgroup> {{ o.name }}_slab: array<array<array<{{ entry }}, {{ side.holders }}>, {{ side.held // o.width }}>, {{ depth }}>;
 {% endif %}

@@ -1,8 +1,9 @@
 {#
-A small n×n triangular matrix against many columns. A lane holds whole columns of B in registers, so lanes share
-nothing but A and its pivots. B comes transposed.
+A small n×n triangular matrix against many columns. The team's rows are bundles of `width` whole columns of B, so
+lanes share nothing but A and its pivots.
 #}
 {% include "common/kernel.wgsl" %}
+{% import "common/block.wgsl" as block %}
 {% import "common/entry.wgsl" as entry %}
 {% import "common/team.wgsl" as team %}
 {% import "level3/triangle.wgsl" as triangle %}
@@ -12,37 +13,59 @@ nothing but A and its pivots. B comes transposed.
 {{ triangle.declare() }}
 {% set blocks = (n + 3) // 4 %}
 {% set forwards = solves != upper %}
-{# Two columns at a time halve the reads of A. #}
-{% set width = [plan.lane_rows, 2]|min %}
-{% set b = operands.b %}
+{% set divides = solves and not unit %}
+{# Lanes take turns along B's rows, by the columns that one access moves. #}
+{% set grain = operands.b.width if operands.b.unit == 1 else 1 %}
+{% set bundles = plan.lanes if plan.grouped else plan.rows %}
+{% set spread = namespace(columns=[]) %}
+{% for c in range(width) %}{% set spread.columns = spread.columns + [c // grain * grain * bundles + c % grain] %}{% endfor %}
 {# In one loop, the whole blocks' steps make a text that grows with n, and not with its square. #}
-{% set looped = n // 4 if (n > 32) != (lab == 1) else 0 %}
+{% set looped = n // 4 if (n > 32) != (lab % 10 == 1) else 0 %}
 alias Entries = array<array<real, {{ width }}>, 4>;
 alias Columns = array<Entries, {{ blocks }}>;
 
-var<workgroup> pivots: array<array<Pivot, {{ n }}>, {{ plan.teams }}>;
+// An odd length puts neighbouring teams in different banks.
+var<workgroup> pivots: array<array<vec3<real>, {{ n // 2 * 2 + 1 }}>, {{ plan.teams }}>;
 
-fn load_columns(first: u32) -> Columns {
+fn pivot_at(row: u32) -> Pivot {
+    let kept = pivots[team][row];
+    return Pivot(Divisor(kept.x, kept.y), kept.z);
+}
+
+fn first_column(bundle: u32) -> u32 {
+    return group * {{ bundles * width }}u + min(bundle, {{ bundles - 1 }}u) * {{ grain }}u;
+}
+
+{% macro each_block() %}
+{% for step in range(blocks) %}
+{% set height = [n - 4 * step, 4]|min %}
+{{ caller("x[%d]"|format(step), ["%du"|format(4 * step), "first"], [height, width, range(height), spread.columns]) }}
+{% endfor %}
+{% endmacro %}
+
+fn load_columns(bundle: u32) -> Columns {
+    let first = first_column(bundle);
     var x: Columns;
-{% for c in range(width) %}
-    {% for i in range(0, n, b.width) %}
-    {
-        let run = b_load(min(first + {{ c * plan.lanes }}u, params.columns - 1u), {{ i }}u);
-        {% for e in range(b.width) %}x[{{ i // 4 }}][{{ i % 4 + e }}][{{ c }}] = entered(run[{{ e }}]); {% endfor %}
-    }
-    {% endfor %}
+{% call(entries, corner, size) each_block() %}
+{{ block.load(operands.b, entries, corner, size, [none, "params.columns" if ragged else none]) }}
+{% endcall %}
+{% for i in range(n) if scales %}
+    {% for c in range(width) %}x[{{ i // 4 }}][{{ i % 4 }}][{{ c }}] = entered(x[{{ i // 4 }}][{{ i % 4 }}][{{ c }}]); {% endfor %}
 {% endfor %}
     return x;
 }
 
-fn store_columns(first: u32, x: Columns) {
+fn store_columns(bundle: u32, result: Columns) {
+    if !live || bundle >= {{ bundles }}u { return; }
+    let first = first_column(bundle);
+    var x = result;
 {% for c in range(width) %}
-    if live && first + {{ c * plan.lanes }}u < params.columns {
-    {% for i in range(0, n, b.width) %}
-        b_store(first + {{ c * plan.lanes }}u, {{ i }}u, {% for e in range(b.width) %}finished(x[{{ i // 4 }}][{{ i % 4 + e }}][{{ c }}], true), {% endfor %});
-    {% endfor %}
-    }
+    let exists{{ c }} = {{ "first + %du < params.columns"|format(spread.columns[c]) if ragged else "true" }};
+    {% for i in range(n) %}x[{{ i // 4 }}][{{ i % 4 }}][{{ c }}] = finished(x[{{ i // 4 }}][{{ i % 4 }}][{{ c }}], exists{{ c }}); {% endfor %}
 {% endfor %}
+{% call(entries, corner, size) each_block() %}
+{{ block.store(operands.b, entries, corner, size, [none, "params.columns" if ragged else none]) }}
+{% endcall %}
 }
 
 {# Applies a block of the diagonal. A solve passes on the new entries as `known`, and a product the old ones. #}
@@ -51,7 +74,8 @@ fn store_columns(first: u32, x: Columns) {
     a = block_at({{ step }}u, {{ step }}u);
     {{ "" if solves else "known = x[%d];"|format(step) }}
 {% for j in (range(depth) if forwards else range(depth)|reverse) %}
-{{ triangular.apply_diagonal("x[%d]"|format(step), j, depth, width, "pivots[team][%d]"|format(4 * step + j)) }}
+    {{ "pivot = pivot_at(%du);"|format(4 * step + j) if divides else "" }}
+{{ triangular.apply_diagonal("x[%d]"|format(step), j, depth, width, "pivot") }}
 {% endfor %}
     {{ "known = x[%d];"|format(step) if solves else "" }}
 {% endmacro %}
@@ -67,6 +91,7 @@ fn sweep(given: Columns) -> Columns {
     var x = given;
     var a: Block;
     var known: Entries;
+    var pivot: Pivot;
 {% for step in (range(blocks) if forwards else range(blocks)|reverse) %}
     {% if step >= looped %}
 {{ meet_diagonal(step) }}
@@ -94,23 +119,33 @@ fn sweep(given: Columns) -> Columns {
     return x;
 }
 
-{% call entry.main(early=triangle.fetch()) %}
-    var first = group * {{ plan.lanes }}u + lane;
-    var x = load_columns(first);
+{% set own_pivots = range(0, n, plan.lanes) if divides else [] %}
+{% set early %}
+{{ triangle.fetch() }}
+{% for first in own_pivots %}
+    let diagonal{{ first }} = a_get(min(lane + {{ first }}u, {{ n - 1 }}u), min(lane + {{ first }}u, {{ n - 1 }}u));
+{% endfor %}
+{% endset %}
+{% call entry.main(early=early) %}
+    var x = load_columns(lane);
 {{ triangle.deposit() }}
 {{ triangular.begin_report() }}
-{% if solves and not unit %}
-    for (var row = lane; row < {{ n }}u; row += {{ plan.lanes }}u) { pivots[team][row] = pivot_of(row); }
-{% endif %}
+{% for first in own_pivots %}
+    if lane + {{ first }}u < {{ n }}u {
+        let pivot = pivot_from(diagonal{{ first }}, lane + {{ first }}u);
+        pivots[team][lane + {{ first }}u] = vec3(pivot.by.value, pivot.by.inverse, pivot.scale);
+    }
+{% endfor %}
     workgroupBarrier();
-{% if plan.lane_rows <= 2 %}
-    store_columns(first, sweep(x));
+{% if plan.lane_rows == 1 %}
+    store_columns(lane, sweep(x));
 {% else %}
+    var bundle = lane;
     loop {
-        store_columns(first, sweep(x));
-        first += {{ 2 * plan.lanes }}u;
-        if first >= params.columns { break; }
-        x = load_columns(first);
+        store_columns(bundle, sweep(x));
+        bundle += {{ plan.lanes }}u;
+        if bundle >= {{ bundles }}u { break; }
+        x = load_columns(bundle);
     }
 {% endif %}
 {{ triangular.report() }}

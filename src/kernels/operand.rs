@@ -16,6 +16,8 @@ pub(crate) struct Operand {
     #[serde(skip)]
     wide_axes: usize,
     #[serde(skip)]
+    block: Option<[usize; 2]>,
+    #[serde(skip)]
     pub(super) stageable: bool,
     lower: bool,
     parts: usize,
@@ -23,7 +25,7 @@ pub(crate) struct Operand {
 
 impl Operand {
     pub const fn read(name: &'static str) -> Self {
-        Self { name, reads: true, writes: false, wide_axes: 0, stageable: false, lower: false, parts: 1 }
+        Self { name, reads: true, writes: false, wide_axes: 0, block: None, stageable: false, lower: false, parts: 1 }
     }
 
     /// An operand that is read, or that may be written only in part.
@@ -44,6 +46,11 @@ impl Operand {
     /// As [`Self::wide`], for a shader that stores runs along the last axis only.
     pub const fn wide_rows(self) -> Self {
         Self { wide_axes: 1, ..self }
+    }
+
+    /// As [`Self::wide`], for a matrix that moves in blocks of these `sides`, which the runs must divide.
+    pub const fn in_blocks(self, sides: [usize; 2]) -> Self {
+        Self { block: Some(sides), ..self.wide() }
     }
 
     /// The plan may copy the operand through workgroup memory, so that neighbouring lanes touch neighbouring addresses.
@@ -103,7 +110,8 @@ impl Access {
         let unit = core.iter().rposition(|axis| axis.stride == 1 && axis.len > 1);
         let aligned = |width: usize, unit: usize| {
             let others = view.axes.iter().enumerate().filter(|(at, axis)| *at != batch_rank + unit && axis.len > 1);
-            let mut multiples = others.map(|(_, axis)| axis.stride.unsigned_abs()).chain([view.offset, core[unit].len]);
+            let lengths = [view.offset, core[unit].len, operand.block.map_or(0, |sides| sides[unit])];
+            let mut multiples = others.map(|(_, axis)| axis.stride.unsigned_abs()).chain(lengths);
             width * view.dtype().size() <= VECTOR_BYTES && multiples.all(|step| step.is_multiple_of(width))
         };
         let wide_unit = unit.filter(|unit| core.len() - unit <= operand.wide_axes);

@@ -15,7 +15,13 @@ pub(super) fn laswp(call: &Checked, launcher: &mut Launcher) -> Result<()> {
 }
 
 impl Batch<'_, '_> {
-    pub(super) fn exchange_rows(&mut self, a: &View, piv: &View, steps: Range<usize>, info: Option<View>) -> Result<()> {
+    pub(super) fn exchange_rows(
+        &mut self,
+        a: &View,
+        piv: &View,
+        steps: Range<usize>,
+        info: Option<View>,
+    ) -> Result<()> {
         let (rows, columns) = shape(a);
         // With no columns, the pivots are still checked.
         let (a, columns) = if columns == 0 { (self.filled(0.0, rows, 1), 1) } else { (a.clone(), columns) };

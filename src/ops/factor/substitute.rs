@@ -65,7 +65,7 @@ impl Batch<'_, '_> {
                 .operand(Operand::update("info"), for_each_group(self.call.view("info")))
                 .operand(Operand::read("active"), self.call.optional("active").map(for_each_group))
                 .operand(staged(matrix.wide()), for_each_group(a.clone()))
-                .operand(staged(Operand::read("piv")), piv.map(for_each_group))
+                .operand(staged(Operand::read("piv").wide()), piv.map(for_each_group))
                 .operand(staged(Operand::update("b")), part)
                 .team(n.max(columns))
                 .prefer(self.plan(n, columns));

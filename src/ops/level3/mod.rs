@@ -3,9 +3,9 @@
 mod kernels;
 mod long_sum;
 mod product;
+mod small_product;
 mod split;
 mod tiled;
-mod small_product;
 mod triangular;
 
 pub(in crate::ops) use product::{Form, Product, Structure};

@@ -168,6 +168,18 @@ impl Product {
         form: &Form,
         stageable: bool,
     ) -> Result<()> {
+        let reach = |operand: Operand| if stageable { operand.wide().stageable() } else { operand.wide() };
+        self.run_reaching(launcher, kernel, form, |operands| operands.map(reach))
+    }
+
+    /// As [`Self::run`], where `reach` says how the kernel gets at A, B and C.
+    pub(super) fn run_reaching(
+        self,
+        launcher: &mut Launcher,
+        kernel: Kernel,
+        form: &Form,
+        reach: impl Fn([Operand; 3]) -> [Operand; 3],
+    ) -> Result<()> {
         let written = form.triangle.map_or("all", |uplo| if form.mirrored { "mirrored" } else { uplo.word() });
         let blends = self.beta.value() != Some(0.0);
         let c = match written {
@@ -176,15 +188,15 @@ impl Product {
             _ => Operand::write("c"),
         };
         let a = if matches!(form.a, Structure::Symmetric(_)) { Operand::read("a").lower() } else { Operand::read("a") };
-        let staged = |operand: Operand| if stageable { operand.wide().stageable() } else { operand.wide() };
+        let [a, b, c] = reach([a, Operand::read("b"), c]);
         launcher.run(
             form.a
                 .describe(kernel)
                 .constant("written", written)
                 .constant("blends", blends)
-                .operand(staged(a), self.a)
-                .operand(staged(Operand::read("b")), self.b)
-                .operand(staged(c), self.c)
+                .operand(a, self.a)
+                .operand(b, self.b)
+                .operand(c, self.c)
                 .operand(Operand::read("alpha"), self.alpha)
                 .operand(Operand::read("beta"), self.beta)
                 .operand(Operand::read("active"), form.active.clone()),

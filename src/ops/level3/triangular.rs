@@ -236,27 +236,29 @@ impl Triangular {
     fn column_kernel(&self, launcher: &Launcher) -> Kernel {
         let ([n, columns], real) = (self.sizes(), launcher.real);
         // The triangle's 4×4 blocks with a line of padding, the pivots, and a fault.
-        let bytes = (8 * n.div_ceil(4) * (n.div_ceil(4) + 1) + 4 + 3 * n + 1) * real.size();
+        let bytes = (8 * n.div_ceil(4) * (n.div_ceil(4) + 1) + 4 + 4 * (n | 1) + 1) * real.size();
         let room = launcher.gpu.limits().max_compute_workgroup_storage_size as usize;
+        let usual = if real == DType::F32 && n > 32 && columns > 32 { 2 } else { 1 };
+        let width = launcher.hints.lab.map(|lab| lab / 10 % 10).filter(|&w| w > 0).unwrap_or(usual).min(columns);
+        let (is_shared, bundles) = (columns > COLUMN_THREADS, columns.min(COLUMN_THREADS).div_ceil(width));
         let kernel = Kernel::new("level3/triangular_columns.wgsl", self.alpha.axes.len())
             .constant("n", n)
+            .constant("width", width)
+            .constant("ragged", !columns.is_multiple_of(bundles * width))
             .constant("triangles_that_fit", room / bytes)
             .team_bytes(bytes);
-        let (b, transposed) = (Operand::update("b").wide_rows(), self.b.clone().swap(-2, -1));
-        let staged = Hints { staged: Some(true), ..Hints::default() };
-        if columns > COLUMN_THREADS {
-            return kernel
-                .operand(b, transposed)
-                .groups(columns.div_ceil(COLUMN_THREADS), COLUMN_THREADS)
-                .prefer(staged);
+        let b = Operand::update("b").in_blocks([4, width]);
+        if is_shared {
+            return kernel.operand(b, self.b.clone()).groups(columns.div_ceil(bundles * width), bundles);
         }
         // Lanes side by side in rows of whole 32-byte sectors need no staging, which leaves the room to A.
         let is_coalesced = self.b.axis(-1).stride == 1 && (columns * real.size()).is_multiple_of(32);
-        let lanes = if real == DType::F32 && n > 32 && columns > 32 { columns.div_ceil(2) } else { columns };
-        kernel
-            .operand(if is_coalesced || n > 32 { b } else { b.stageable() }, transposed)
-            .team(columns)
-            .prefer(Hints { lanes: Some(lanes), ..staged })
+        let staged = Some(!is_coalesced && n <= 32);
+        kernel.operand(b.stageable(), self.b.clone()).team(bundles).prefer(Hints {
+            lanes: Some(bundles),
+            staged,
+            ..Hints::default()
+        })
     }
 
     fn panel_kernel(&self, real: DType, width: usize, down: usize, across: usize) -> Kernel {
