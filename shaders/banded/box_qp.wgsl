@@ -27,12 +27,13 @@ var<private> first_size: real;
 var<private> boost: real;
 const SMALL_SHARE: real = {{ "0x1p-6" if real == "f32" else "0x1p-13" }};
 
-{% call steps.declare_input("p", n, n, "p_get(max(i, j), min(i, j))") %}set_hessian(i, j, value * boost);{% endcall %}
+fn hessian_source(i: u32, j: u32) -> real { return p_get(max(i, j), min(i, j)) * boost; }
+{{ steps.declare_copy("hessian", n, n) }}
 
 fn bounded(bound: real) -> real { return select(negated_if(LARGEST_REAL, has_sign_bit(bound)), bound, is_finite(bound)); }
 
 fn team_start() {
-{{ steps.bring(["p"]) }}
+{{ steps.bring(["hessian"]) }}
 {% call steps.each(n, 1) %}
         let given = vec2(l_get(item), u_get(item));
         let low = bounded(given.x);

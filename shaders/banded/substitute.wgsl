@@ -6,6 +6,8 @@
 {{ solve.declare_substitute(d, 1) }}
 
 {% call steps.declare_input("main", d, d, "main_get(k, i, min(i, j))") %}set_tall(i, j, value);{% endcall %}
+var<private> block: u32;
+fn coupling_source(i: u32, j: u32) -> real { return read_left(block, i, j); }
 {% call steps.declare_input("left", d, d, "left_get(min(k + params.ahead, params.blocks - 1u), i, j)") %}set_coupling(i, j, value);{% endcall %}
 {% call steps.declare_input("x", 1, d, "x_get(k, j)") %}set_tall({{ d }}u, j, value);{% endcall %}
 {% set inputs = ["main", "left", "x"] %}
@@ -20,6 +22,7 @@
     }
     for (var done = params.first; done < params.last; done++) {
         let k = params.blocks - 1u - done;
+        block = k;
         {% for name in inputs %}place_{{ name }}(k); {% endfor %}
         {% for name in inputs %}fetch_{{ name }}(max(k, 1u) - 1u); {% endfor %}
         team_sync();

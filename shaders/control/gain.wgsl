@@ -6,13 +6,18 @@
 {{ solve.declare_factor(nu, nu + nx) }}
 {{ solve.declare_substitute(nu, nx) }}
 
-{% call steps.declare_input("p", nx, nx, "p_get(max(i, j), min(i, j))") %}set_hessian(i, j, value);{% endcall %}
+fn dynamics_source(i: u32, j: u32) -> real {
+    if j < {{ nu }}u { return b_get(i, j); }
+    return a_get(i, j - {{ nu }}u);
+}
+fn hessian_source(i: u32, j: u32) -> real { return p_get(max(i, j), min(i, j)); }
+{{ steps.declare_copy("hessian", nx, nx) }}
 {% call steps.declare_input("a", nx, nx, "a_get(i, j)") %}set_dynamics(i, {{ nu }}u + j, value);{% endcall %}
 {% call steps.declare_input("b", nx, nu, "b_get(i, j)") %}set_dynamics(i, j, value);{% endcall %}
 {% call steps.declare_input("r", nu, nu, "r_get(i, min(i, j))") %}set_tall(i, j, value + select(real(0.0), shift_get(), i == j));{% endcall %}
 
 {% call entry.main() %}
-{{ steps.bring(["p", "a", "b", "r"]) }}
+{{ steps.bring(["hessian", "a", "b", "r"]) }}
     team_clear_faults();
 {% call steps.product(nx, nu, nx, "hessian(i, l)", "dynamics(l, j)") %}set_weighted(i, j, sum);{% endcall %}
     team_sync();

@@ -5,7 +5,10 @@ and a vector takes one index. Lanes share out the entries of one step, and `team
 {% for m in workspace %}
 {% set declared = "i: u32" if m.is_vector else "i: u32, j: u32" %}
 {% set rows = [m.rows, 1]|max %}
-{% if m.offset is none %}
+{% if m.is_dropped %}
+fn {{ m.name }}({{ declared }}) -> real { return {{ m.name }}_source(i, j); }
+fn set_{{ m.name }}({{ declared }}, value: real) {}
+{% elif m.offset is none %}
     {% set row = "real" if m.is_vector else "array<real, %d>"|format(m.pitch) %}
     {% set place = "%s_memory[team][i]%s"|format(m.name, "" if m.is_vector else "[j]") %}
 var<workgroup> {{ m.name }}_memory: array<array<{{ row }}, {{ rows }}>, {{ plan.teams }}>;

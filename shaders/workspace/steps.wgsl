@@ -89,6 +89,11 @@ fn place_{{ name }}(k: u32) {
 }
 {% endmacro %}
 
+{# Declares the input that fills the workspace's copy `name` from the WGSL function `NAME_source(i, j)`. #}
+{% macro declare_copy(name, rows, columns) %}
+{% call declare_input(name, rows, columns, name ~ "_source(i, j)") %}set_{{ name }}(i, j, value);{% endcall %}
+{% endmacro %}
+
 {# Brings in the named inputs, with all their loads in flight at once. #}
 {% macro bring(names) %}
     {% for name in names %}fetch_{{ name }}(0u); {% endfor %}

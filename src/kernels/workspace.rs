@@ -26,6 +26,15 @@ struct Matrix {
     pitch: usize,
     /// Its place in the scratch buffer, if it is there.
     offset: Option<usize>,
+    is_copy: bool,
+    /// Whether it is a copy that has found no room.
+    is_dropped: bool,
+}
+
+impl Matrix {
+    fn new(name: &'static str, rows: usize, columns: usize) -> Self {
+        Self { name, is_vector: false, rows, pitch: columns | 1, offset: None, is_copy: false, is_dropped: false }
+    }
 }
 
 /// What a kernel that includes `workspace/kernel.wgsl` works in, and how much it does there.
@@ -45,12 +54,18 @@ impl Workspace {
 
     /// Those added first are the first to get workgroup memory.
     pub fn matrix(mut self, name: &'static str, rows: usize, columns: usize) -> Self {
-        self.matrices.push(Matrix { name, is_vector: false, rows, pitch: columns | 1, offset: None });
+        self.matrices.push(Matrix::new(name, rows, columns));
+        self
+    }
+
+    /// A copy of operands, which never takes scratch. With no room for it, the kernel reads its own `NAME_source(i, j)`.
+    pub fn copy(mut self, name: &'static str, rows: usize, columns: usize) -> Self {
+        self.matrices.push(Matrix { is_copy: true, ..Matrix::new(name, rows, columns) });
         self
     }
 
     pub fn vectors(mut self, names: &[&'static str], rows: usize) -> Self {
-        self.matrices.extend(names.iter().map(|&name| Matrix { name, is_vector: true, rows, pitch: 1, offset: None }));
+        self.matrices.extend(names.iter().map(|&name| Matrix { is_vector: true, ..Matrix::new(name, rows, 1) }));
         self
     }
 
@@ -122,6 +137,8 @@ impl Workspace {
             let len = matrix.rows.max(1) * matrix.pitch;
             if bytes + len * launcher.real.size() <= room {
                 bytes += len * launcher.real.size();
+            } else if matrix.is_copy {
+                matrix.is_dropped = true;
             } else {
                 matrix.offset = Some(scratch_len);
                 scratch_len += len;

@@ -5,11 +5,12 @@ use super::{Case, Context, Profile, Verdict};
 use glass::{CallPlan, Hints, Real, Tier};
 
 pub fn cases() -> Vec<Case> {
-    let checks: [(&str, Check); 5] = [
+    let checks: [(&str, Check); 6] = [
         ("potrf/f32/query/workgroup-bytes", |context| workgroup_bytes::<f32>(context, 768)),
         ("potrf/f64/query/workgroup-bytes", |context| workgroup_bytes::<f64>(context, 1536)),
         ("dot/f32/query/scratch-bytes", |context| scratch_bytes::<f32>(context, 120)),
         ("dot/f64/query/scratch-bytes", |context| scratch_bytes::<f64>(context, 240)),
+        ("bilinear/f32/query/scratch-bytes", copies_take_no_scratch),
         ("potrf/f32/query/plan", plan),
     ];
     checks.map(|(id, check)| Case::new(id.into(), Profile::Quick, check)).into()
@@ -45,4 +46,14 @@ fn scratch_bytes<T: Real>(context: &Context, expected: u64) -> Verdict {
         glass::dot(&x, &x, &gpu.zeros(&[3])?).plan(gpu).map(|plan| plan.scratch_bytes)
     };
     require((bytes(10_000)?, bytes(1024)?), (expected, 0))
+}
+
+/// WebGPU's 16 KiB hold M·Y at order 56, and no copy of an operand beside it. At order 65 M·Y is scratch.
+fn copies_take_no_scratch(context: &Context) -> Verdict {
+    let gpu = context.devices.get(Some("webgpu"))?;
+    let bytes = |n| {
+        let (x, result) = (gpu.zeros::<f32>(&[n, n])?, gpu.zeros(&[n, n])?);
+        glass::bilinear(&x, &x, &x, &result).plan(gpu).map(|plan| plan.scratch_bytes)
+    };
+    require((bytes(56)?, bytes(65)?), (0, 65 * 65 * 4))
 }

@@ -21,7 +21,7 @@ pub(super) fn launch(call: &Checked, launcher: &mut Launcher) -> Result<()> {
         .vectors(&["state"], 2)
         .vectors(&["point", "lower", "upper", "gradient", "terms", "free", "direction", "image", "room"], n)
         .solver(n, 1)
-        .matrix("hessian", n, n)
+        .copy("hessian", n, n)
         .work(4 * n * n, n * n / 2)
         .iterate(launcher, kernel, call.integer("max_iters").unwrap_or(4 * n + 50))
 }

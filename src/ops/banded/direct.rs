@@ -36,13 +36,13 @@ fn substitute(call: &Checked, launcher: &mut Launcher, left: View, main: View, f
             .operand(Operand::read("left"), left)
             .operand(Operand::read("main"), main)
             .operand(Operand::update("x"), x);
-        workspace(d, 1).vectors(&["known"], d).run_steps(launcher, kernel, blocks)?;
+        workspace(d, 1).vectors(&["known"], d).copy("coupling", d, d).run_steps(launcher, kernel, blocks)?;
     }
     Ok(())
 }
 
 fn workspace(d: usize, more_rows: usize) -> Workspace {
-    Workspace::new(2 * d).solver(d, more_rows).matrix("coupling", d, d).work(5 * d * d, 0)
+    Workspace::new(2 * d).solver(d, more_rows).work(5 * d * d, 0)
 }
 
 /// A kernel that takes the blocks one after another.

@@ -12,9 +12,9 @@ pub(super) fn launch(call: &Checked, launcher: &mut Launcher, x: View, y: Option
     let beta = if call.is("accumulate", true) { call.view("beta") } else { View::filled(0.0, c.dtype(), &call.batch) };
     let workspace = Workspace::new(n.max(p).max(q))
         .matrix("weighted", n, q)
-        .matrix("first", n, p)
-        .matrix("middle", n.max(p), n.max(q))
-        .matrix("second", if y.is_some() { n } else { 0 }, q)
+        .copy("first", n, p)
+        .copy("middle", n.max(p), n.max(q))
+        .copy("second", if y.is_some() { n } else { 0 }, q)
         .work((n + 1) * (n + p) * (q + 1), 0);
     let kernel = Kernel::new("control/bilinear.wgsl", call.batch.len())
         .constant("n", n)

@@ -26,8 +26,8 @@ pub(super) fn gain(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     Workspace::new(nx + nu)
         .solver(nu, nx)
         .matrix("weighted", nx, nu)
-        .matrix("dynamics", nx, nu + nx)
-        .matrix("hessian", nx, nx)
+        .copy("dynamics", nx, nu + nx)
+        .copy("hessian", nx, nx)
         .work(2 * nx * (nu + 1) * (nx + nu), 0)
         .run(launcher, kernel)
 }
