@@ -4,7 +4,8 @@
 {% import "export/team.wgsl" as exported %}
 {{ exported.declare() }}
 {{ pivoting.declare() }}
-{% set exchanges, blocks = [true, op == "ldlt_solve"] %}
+{% set blocks = op == "ldlt_solve" %}
+{% set piv_width = 1 %}
 {% set slots = range(plan.lane_rows)|list %}
 {% include "factor/pivot.wgsl" %}
 {% include "factor/block_pivot.wgsl" %}

@@ -19,35 +19,8 @@ block diagonal of LDLᵀ lies between the factors. If `continues`, `info` alread
 const N = {{ n }}u;
 const LAST = {{ [n - 1, 0]|max }}u;
 const NOT_FINITE = {{ n + 1 }}i;
-
-// What the exchanges say about row i: the row that they bring there, and the other row of its 2×2 block, or else i.
-struct Origin {
-    source: u32,
-    partner: u32,
-    valid: bool,
-}
-
-fn trace(i: u32) -> Origin {
-    var origin = Origin(i, i, true);
-{% if "piv" in operands %}
-    var in_block = false;
-    {% call(window) steps.each(n, 1 if n <= 64 else n, descending=true) %}
-        var other = u32({{ "piv_load(k)[%d]"|format(window[0] % operands.piv.width) if n <= 64 else "piv_get(k)" }});
-        {% if blocks %}
-        // Going backwards, a block's second row comes first, and it alone is exchanged.
-        let opens = !in_block && piv_get(k) < 0;
-        origin.valid &= !opens || (k > 0u && piv_get(max(k, 1u) - 1u) == piv_get(k));
-        origin.partner = select(select(origin.partner, k + 1u, in_block && i == k), max(k, 1u) - 1u, opens && i == k);
-        other = select(select(other, k, in_block), ~other, opens);
-        in_block = opens;
-        {% endif %}
-        origin.valid &= other < N;
-        origin.source = select(select(origin.source, k, origin.source == other), other, origin.source == k);
-    {% endcall %}
-    origin.source = min(origin.source, LAST);
-{% endif %}
-    return origin;
-}
+{% set piv_width = operands.piv.width if "piv" in operands else 0 %}
+{% include "factor/origin.wgsl" %}
 
 {% set runs = namespace(down=1, up=1) %}
 {% if unrolled or plan.lanes % operands.a.width == 0 %}
