@@ -102,6 +102,9 @@ impl Shader {
         self.check_prefix()?;
         let sizes = self.checked_sizes()?;
         let is_team = op.convention == Some(Convention::Team);
+        if is_team {
+            op.exported_sizes().into_iter().try_for_each(|name| require_within(name, sizes[name], MOST_ROWS))?;
+        }
         let teams = if is_team { self.teams(sizes.get("m"), sizes["n"]) } else { self.teams(None, 1) }?;
         if !is_team && teams.tier != Tier::Thread {
             return Err(Error::argument("tier", format_args!("must be thread, since one invocation runs {}", op.name)));
@@ -157,8 +160,6 @@ impl Shader {
 
     /// The teams for a matrix with `n` columns, which is square unless it has an `m`.
     fn teams(&self, m: Option<usize>, n: usize) -> Result<Teams> {
-        require_within("n", n, MOST_ROWS)?;
-        m.map_or(Ok(()), |m| require_within("m", m, MOST_ROWS))?;
         let (long, short) = m.map_or((n, n), |m| (m.max(n), m.min(n)));
         // QR gives each column to a lane, and then the right-hand side.
         let rows = long.max(short + usize::from(m.is_some()));

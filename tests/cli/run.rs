@@ -47,7 +47,7 @@ fn bad_input_is_refused_as_such_even_with_no_adapter() {
         ("dot [1e39] [1] dtype=f32", "f32 cannot hold"),
         ("sdot [1] [1] dtype=f64", "already asks for f32"),
         ("dot [1] [2] --out x.mat", "must end in .npz"),
-        ("dot [1] [2] --out absent/x.npy", "absent/x.npy cannot be written"),
+        ("dot [1] [2] --out absent/x.npy", "absent/x.npy cannot be written: its folder does not exist"),
         ("dot x=[] y=[] n=0 batch=1e12", "limit is 2147483648 elements"),
     ] {
         folder.glass_without_adapter(&format!("run {words}")).ends(2, saying);

@@ -28,6 +28,17 @@ fn every_function_shares_one_module_in_both_precisions() {
 }
 
 #[test]
+fn every_factorization_compiles_with_idle_lanes() {
+    for op in registry::all().filter(|op| op.convention == Some(registry::Convention::Team)) {
+        for (size, tier) in [(1, Tier::Workgroup), (2, Tier::Subgroup)] {
+            let shader = Shader::new(op.name).unwrap().tier(tier).lanes(4);
+            let sized = op.exported_sizes().into_iter().fold(shader, |shader, name| shader.size(name, size));
+            require_valid(&sized.export().unwrap().to_string());
+        }
+    }
+}
+
+#[test]
 fn printed_functions_join_and_take_the_callers_arrays() {
     let folder = Folder::new();
     let print = |words| folder.glass_without_adapter(words).stdout;
@@ -58,6 +69,9 @@ fn a_bad_request_is_refused_by_name() {
         ("posv 6", "must be NAME=VALUE"),
         ("posv n=0", "n must be from 1 to 64"),
         ("posv n=65 lanes=32", "n must be from 1 to 64"),
+        ("orgqr m=5 n=3 k=0", "k must be from 1 to 64"),
+        ("orgqr m=3 n=5 k=2", "n must be <= m"),
+        ("qr", "Did you mean geqrf"),
         ("posv n=-1", "\"n\" must be a size"),
         ("posv n=3 n=4", "given twice"),
         ("posv n=3 m=4", "is no size of posv's function, which has n"),

@@ -38,7 +38,11 @@ impl Destination {
 
     fn unwritable(&self, error: io::Error) -> Failure {
         // The error's own text may name the temporary file.
-        Failure::bad_input(format!("{} cannot be written: {}", self.path.display(), error.kind()))
+        let cause = match error.kind() {
+            io::ErrorKind::NotFound => "its folder does not exist".into(),
+            kind => kind.to_string(),
+        };
+        Failure::bad_input(format!("{} cannot be written: {cause}", self.path.display()))
     }
 
     fn check(&self) -> io::Result<()> {

@@ -9,6 +9,8 @@ use crate::{Arg, Call, DType, Error, Result, Rhs};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
+const MOST_MENTIONS: usize = 5;
+
 /// The op that `name` means, and the precision that a letter as in `sgemm` or `idamax` gives.
 pub fn resolve_op(name: &str) -> Result<(&'static Op, Option<DType>)> {
     let lower = name.to_ascii_lowercase();
@@ -23,10 +25,20 @@ pub fn resolve_op(name: &str) -> Result<(&'static Op, Option<DType>)> {
         let known = registry::all().flat_map(Op::names);
         let advice = match unlettered {
             Some(_) => ". glass has no complex or half precision".into(),
-            None => suggestion(&lower, known).unwrap_or_else(|| ". `glass ops` lists them".into()),
+            None => mentions(name)
+                .or_else(|| suggestion(&lower, known))
+                .unwrap_or_else(|| ". `glass ops` lists them".into()),
         };
         Error::argument("op", format_args!("{name:?} is unknown{advice}"))
     })
+}
+
+/// The few ops whose summary has `word`, as that of `geqrf` has QR.
+fn mentions(word: &str) -> Option<String> {
+    let has_word = |op: &&Op| op.summary().split([' ', ',', ':']).any(|other| other.eq_ignore_ascii_case(word));
+    let names: Vec<_> = registry::all().filter(has_word).map(|op| op.name).collect();
+    (word.len() > 1 && (1..=MOST_MENTIONS).contains(&names.len()))
+        .then(|| format!(". Did you mean {}?", names.join(" or ")))
 }
 
 fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
