@@ -5,7 +5,6 @@ use crate::{Error, Result};
 use rayon::prelude::*;
 use std::sync::{PoisonError, mpsc};
 use wgpu::BufferUsages;
-use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
 /// Transfers go in pieces of this many bytes, which bounds the staging memory.
 const PIECE: usize = 32 << 20;
@@ -71,8 +70,12 @@ impl Gpu {
         if let Some(buffer) = kept().get(&contents) {
             return Ok(buffer.clone());
         }
-        let descriptor = BufferInitDescriptor { label: None, contents: &contents, usage: BufferUsages::UNIFORM };
-        let buffer = self.guarded(|device| device.create_buffer_init(&descriptor))?;
+        // wgpu's `create_buffer_init` panics once the device is lost.
+        let (size, usage) = (contents.len() as u64, BufferUsages::UNIFORM);
+        let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: true };
+        let buffer = self.guarded(|device| device.create_buffer(&descriptor))?;
+        buffer.get_mapped_range_mut(..).map_err(Error::device)?.copy_from_slice(&contents);
+        self.guarded(|_| buffer.unmap())?;
         let mut kept = kept();
         if kept.len() >= MOST_UNIFORM_BUFFERS {
             kept.clear();
@@ -122,7 +125,8 @@ impl Gpu {
         let view = staging.get_mapped_range(..size).map_err(Error::device)?;
         let mut at = 0;
         for (_, _, bytes) in pieces {
-            bytes.copy_from_slice(&view[at..at + bytes.len()]);
+            let shares = bytes.par_chunks_mut(SHARE).zip(view[at..].par_chunks(SHARE));
+            shares.for_each(|(to, from)| to.copy_from_slice(&from[..to.len()]));
             at += bytes.len();
         }
         drop(view);

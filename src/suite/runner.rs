@@ -111,7 +111,9 @@ mod tests {
             let gpu = &context.devices.usual;
             let tensor = gpu.zeros::<f32>(&[1])?;
             gpu.device().destroy();
-            gpu.wait().and(gpu.read(&tensor))?;
+            let waited = gpu.wait();
+            assert!(glass::scal(2.0, &tensor).prepare(gpu).is_err());
+            waited.and(gpu.read(&tensor))?;
             Ok(None)
         });
         assert!(said[0].starts_with("the run ended at dot/mine: the device was lost"), "{said:?}");
