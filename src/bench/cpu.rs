@@ -53,8 +53,12 @@ fn time<T: Float>(trial: &Trial, batch: usize) -> Option<Result<Timing, String>>
     let first = &trial.problems[0];
     let shapes: Vec<_> = params.iter().map(|param| trial.matrix_shape(param)).collect();
     // A problem's operands lie together, column-major as faer prefers.
-    let record = |problem| params.iter().flat_map(move |param| trial.by_columns(problem, param)).map(from_f64::<T>);
-    let pool: Vec<T> = trial.problems.iter().flat_map(record).collect();
+    let arrays: Vec<Vec<T>> = params.iter().map(|param| trial.by_columns(param).map(from_f64).collect()).collect();
+    let record = |problem: usize| {
+        let lengths = shapes.iter().map(|(rows, columns)| rows * columns);
+        arrays.iter().zip(lengths).flat_map(move |(array, len)| &array[problem * len..][..len])
+    };
+    let pool: Vec<T> = (0..trial.problems.len()).flat_map(record).copied().collect();
     let len = pool.len() / trial.problems.len();
     let mut records = pool.repeat(batch / trial.problems.len());
     let alpha = from_f64(first.get("alpha").map_or(1.0, |alpha| alpha[(0, 0)]));

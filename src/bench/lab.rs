@@ -101,7 +101,7 @@ pub fn lab(gpu: &Gpu, text: &str, list: bool) -> Result<(), String> {
                 if sass { "sass" } else { "" },
                 used.join(" ")
             );
-            scope.spawn(move || match embedding.extract(results).and_then(|outputs| embedding.trial.judge(&outputs)) {
+            scope.spawn(move || match results.judge(&embedding) {
                 Err(error) => println!("{} WRONG {error}", job.id()),
                 Ok(ratio) if job.setup.get("inputs").is_some() => println!("{} ratio {ratio:.2}", job.id()),
                 Ok(_) => {}

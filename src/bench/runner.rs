@@ -1,9 +1,9 @@
 //! Runs benchmarks. Host work is done in parallel between groups of them, so that the card stays warm within a group.
 
-use super::workload::Workload;
+use super::workload::{Workload, Written};
 use super::{Job, Peer, Row};
 use crate::oracle::{Embedding, Filler, Setup};
-use glass::{DType, Gpu, Values};
+use glass::{DType, Gpu};
 use rayon::prelude::*;
 
 /// A group's pools hold at most this many elements for each core, unless it has one job only.
@@ -57,13 +57,13 @@ pub fn run(gpu: &Gpu, jobs: &[Job], peer: Option<&dyn Peer>, mut listener: impl 
         let embeddings: Vec<Result<Embedding, String>> = group.par_iter().with_max_len(1).map(prepare).collect();
         let time = |(job, embedding): (&Job, Result<Embedding, String>)| {
             let embedding = embedding?;
-            let (row, results) = time(gpu, job, &embedding, peer)?;
-            Ok((row, results, embedding))
+            let (row, written) = time(gpu, job, &embedding, peer)?;
+            Ok((row, written, embedding))
         };
         let timed: Vec<Result<_, String>> = group.iter().zip(embeddings).map(time).collect();
-        let judge = |timed: Result<(Row, Vec<Values>, Embedding), String>| {
-            let (row, results, embedding) = timed?;
-            Ok(Row { error_ratio: Some(embedding.trial.judge(&embedding.extract(results)?)?), ..row })
+        let judge = |timed: Result<(Row, Written, Embedding), String>| {
+            let (row, written, embedding) = timed?;
+            Ok(Row { error_ratio: Some(written.judge(&embedding)?), ..row })
         };
         let rows: Vec<_> = timed.into_par_iter().with_max_len(1).map(judge).collect();
         group.iter().zip(rows).for_each(|(job, row)| listener(job, row));
@@ -75,20 +75,20 @@ pub(super) fn time(
     job: &Job,
     embedding: &Embedding,
     peer: Option<&dyn Peer>,
-) -> Result<(Row, Vec<Values>), String> {
+) -> Result<(Row, Written), String> {
     let (batch, hints) = (job.batch()?, job.setup.hints()?);
     let plain = job.setup.get("device").map(|_| gpu.without_matrix_units());
     let gpu = plain.as_ref().unwrap_or(gpu);
     let on_device = || {
         let workload = Workload::new(gpu, embedding, batch)?;
-        glass::Result::Ok((workload.time(hints)?, workload.results()?))
+        glass::Result::Ok((workload.time(hints)?, workload.written()?))
     };
-    let (timing, results) = on_device().map_err(|error| error.to_string())?;
+    let (timing, written) = on_device().map_err(|error| error.to_string())?;
     let mut row = Row::new(job, embedding, timing)?;
     if let Some((name, timing)) = peer.map(|peer| peer.time(&embedding.trial, batch)).transpose()?.flatten() {
         (row.peer, row.peer_us, row.peer_spread) = (Some(name), Some(timing.median), Some(timing.spread));
     }
-    Ok((row, results))
+    Ok((row, written))
 }
 
 /// The rate in GB/s, reads and writes together, at which the device copies a buffer far larger than its caches.

@@ -118,18 +118,29 @@ impl<'a> Workload<'a> {
         })
     }
 
-    /// The embedding's buffers, with the pool's last repeat as the last run left it.
-    pub fn results(&self) -> Result<Vec<Values>> {
-        let read = |((param, array), layout): ((&glass::registry::Param, &glass::Strided<usize>), &Layout)| {
-            let mut values = self.embedding.before(array.storage).clone();
-            if param.is_written() {
-                let last = layout.start + (layout.repeats - 1) * layout.len;
-                let got =
-                    self.gpu.read(&Tensor::<u32>::packed(self.batch.buffer(array.storage), last, &[layout.len])?)?;
-                values.bytes_mut()[4 * layout.start..][..4 * layout.len].copy_from_slice(bytemuck::cast_slice(&got));
-            }
-            Ok(values)
+    /// The pool's last repeat, as the last run left it.
+    pub fn written(&self) -> Result<Written> {
+        let arrays = self.embedding.host.call.arrays().zip(&self.layouts);
+        let read = |((_, array), layout): ((_, &glass::Strided<usize>), &Layout)| {
+            let last = layout.start + (layout.repeats - 1) * layout.len;
+            let words = self.gpu.read(&Tensor::packed(self.batch.buffer(array.storage), last, &[layout.len])?)?;
+            Ok((array.storage, layout.start, words))
         };
-        self.embedding.host.call.arrays().zip(&self.layouts).map(read).collect()
+        arrays.filter(|((param, _), _)| param.is_written()).map(read).collect::<Result<_>>().map(Written)
+    }
+}
+
+/// Each written operand's buffer, its start there, and its contents, in 32-bit words.
+pub struct Written(Vec<(usize, usize, Vec<u32>)>);
+
+impl Written {
+    /// The worst error ratio, or why the op's oracle refuses these results.
+    pub fn judge(self, embedding: &Embedding) -> std::result::Result<f64, String> {
+        let mut buffers: Vec<Values> =
+            (0..embedding.host.buffers.len()).map(|index| embedding.before(index).clone()).collect();
+        for (index, start, words) in self.0 {
+            buffers[index].bytes_mut()[4 * start..][..4 * words.len()].copy_from_slice(bytemuck::cast_slice(&words));
+        }
+        embedding.trial.judge(&embedding.extract(buffers)?)
     }
 }

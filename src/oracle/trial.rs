@@ -7,6 +7,7 @@ use faer::Mat;
 use glass::registry::{Access, Kind, Op, Param, Part, Sizes};
 use glass::{Arg, Call, DType};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use rayon::prelude::*;
 
 /// No team or workgroup size divides it.
 const RAGGED_BATCH: usize = 53;
@@ -66,10 +67,14 @@ impl Trial {
         matrix_shape(&self.shape(param))
     }
 
-    /// A parameter's entries in column-major order, as other libraries take them. An output's are zeros.
-    pub fn by_columns<'a>(&self, problem: &'a Problem, param: &Param) -> impl Iterator<Item = f64> + use<'a> {
-        let (matrix, (rows, columns)) = (problem.get(param.name), self.matrix_shape(param));
-        (0..columns).flat_map(move |j| (0..rows).map(move |i| matrix.map_or(0.0, |matrix| matrix[(i, j)])))
+    /// A parameter's entries in every problem, in column-major order as other libraries take them. An output's are zeros.
+    pub fn by_columns(&self, param: &Param) -> impl IndexedParallelIterator<Item = f64> + use<'_> {
+        let matrices: Vec<_> = self.problems.iter().map(|problem| problem.get(param.name)).collect();
+        let (rows, columns) = self.matrix_shape(param);
+        (0..matrices.len() * rows * columns).into_par_iter().map(move |at| {
+            let column = at / rows;
+            matrices[column / columns].map_or(0.0, |matrix| matrix[(at % rows, column % columns)])
+        })
     }
 
     /// The part of a parameter's matrix that the op uses.

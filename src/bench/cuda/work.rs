@@ -7,6 +7,7 @@ use cudarc::cusolver::sys::cusolverDnHandle_t;
 use cudarc::driver::{CudaSlice, DevicePtr, result::memcpy_dtod_async};
 use glass::registry::Param;
 use glass::{DType, Values};
+use rayon::prelude::*;
 use std::cell::RefCell;
 
 /// An array in device memory with one part per problem.
@@ -137,11 +138,10 @@ impl<'a> Work<'a> {
         let array = self.scratch(rows.try_into().map_err(text)?, columns as i32)?;
         let pool = if trial.inputs() == "blind" {
             Values::rounded(trial.call.dtype, (0..array.stride.min(4099)).map(|at| -(at as f64).cos()))
+        } else if self.is_single() {
+            Values::F32(trial.by_columns(param).map(|entry| entry as f32).collect())
         } else {
-            Values::rounded(
-                trial.call.dtype,
-                trial.problems.iter().flat_map(|problem| trial.by_columns(problem, param)),
-            )
+            Values::F64(trial.by_columns(param).collect())
         };
         let (mut filled, bytes) =
             (pool.bytes().len(), (array.stride * i64::from(self.batch)) as usize * trial.call.dtype.size());
