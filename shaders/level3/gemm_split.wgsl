@@ -6,8 +6,8 @@ A tile that could miss the error bound is marked in `refused` and left as it was
 enable f16;
 enable wgpu_cooperative_matrix;
 {% endif %}
-{% set mode = lab % 10 or 3 %}
-{% set steps = lab // 10 % 10 or 2 %}
+{% set mode = lab % 10 or 1 %}
+{% set steps = lab // 10 % 10 or 1 %}
 {% set flag = lab // 10000 % 10 %}
 {% include "common/kernel.wgsl" %}
 {% import "common/entry.wgsl" as entry %}
@@ -27,11 +27,18 @@ enable wgpu_cooperative_matrix;
 {% set at_once = 8 // count %}
 {% set turns = held[0] * held[1] // at_once %}
 
+{% set per = 1 if emulated else 8 if flag == 5 else 2 %}
+{% set halves = "vec4<u32>" if emulated else "f16" if flag == 5 else "vec4<f16>" %}
 {% if mode != 1 %}
-var<workgroup> panels: array<vec4<{{ "f16" if flag == 5 else "u32" }}>, {{ (buffers * 2 * tile * pitch - 1) * (2 if flag == 5 else 1) }}>;
+var<workgroup> panels: array<{{ halves }}, {{ (buffers * 2 * tile * pitch - 1) * per }}>;
+{% else %}
+{% for binding in [operands.left.binding, operands.right.binding]|unique %}
+@group(0) @binding({{ binding + 1 }}) var<storage, read> halves{{ binding }}: array<{{ halves }}>;
+{% endfor %}
 {% endif %}
 var<workgroup> finished: array<vec4<f32>, {{ 2 * side * side }}>;
-var<workgroup> flags: atomic<u32>;
+// A shorter variable could put the others off the 16 bytes that the units need.
+var<workgroup> flags: array<atomic<u32>, 4>;
 
 // The corner of a subgroup's part of the tile.
 fn part_of(subgroup: u32) -> vec2<u32> {
@@ -60,7 +67,7 @@ fn settle(corner: vec2<u32>, writes: bool) {
         if writes {
 {{ product.finish("sums", ["at.x", "at.y"], [4, 4], ["params.m", "params.n"]) }}
         } else if is_doubtful {
-            atomicOr(&flags, NOT_FINITE);
+            atomicOr(&flags[0], NOT_FINITE);
         }
     }
 }
@@ -89,11 +96,9 @@ fn unscaled(x: f32, exponents: u32) -> f32 {
 {% set name = factors[factor] %}
 {% set load = units.columns if factor else units.rows %}
 {% if mode == 1 %}
-{{ load("buffer%d"|format(operands[name].binding), "%s_start + %du"|format(name, ((2 * step + plane) * tile + index * side) * side // 8), side // 8) }}
-{% elif flag == 5 %}
-{{ load("panels", "2u * (%s_start + %du)"|format(name, index * side * pitch + (2 * step + plane) * side // 8), 2 * pitch) }}
+{{ load("halves%d"|format(operands[name].binding), "%du * %s_start + %du"|format(per, name, per * ((2 * step + plane) * tile + index * side) * side // 8), per * side // 8) }}
 {% else %}
-{{ load("panels", "%s_start + %du"|format(name, index * side * pitch + (2 * step + plane) * side // 8), pitch) }}
+{{ load("panels", "%du * %s_start + %du"|format(per, name, per * (index * side * pitch + (2 * step + plane) * side // 8)), per * pitch) }}
 {% endif %}
 {% endmacro %}
 
@@ -123,11 +128,17 @@ fn multiply(origin: vec2<u32>, first: u32, end: u32, is_doubtful: bool) {
         {
             let index = lane + {{ turn * plan.lanes }}u;
             let at = buffer + (index % {{ tile }}u + {{ factor * tile }}u) * {{ pitch }}u + index / {{ tile }}u;
-{% if flag == 5 %}
-            panels[2u * at] = bitcast<vec4<f16>>(vec2({{ name }}{{ turn }}[0], {{ name }}{{ turn }}[1]));
-            panels[2u * at + 1u] = bitcast<vec4<f16>>(vec2({{ name }}{{ turn }}[2], {{ name }}{{ turn }}[3]));
-{% else %}
+{% if emulated %}
             panels[at] = vec4({% for e in range(4) %}{{ name }}{{ turn }}[{{ e }}], {% endfor %});
+{% else %}
+    {% for half in range(2) %}
+            let four{{ half }} = bitcast<vec4<f16>>(vec2({{ name }}{{ turn }}[{{ 2 * half }}], {{ name }}{{ turn }}[{{ 2 * half + 1 }}]));
+        {% if per == 2 %}
+            panels[2u * at + {{ half }}u] = four{{ half }};
+        {% else %}
+            {% for e in range(4) %}panels[8u * at + {{ 4 * half + e }}u] = four{{ half }}[{{ e }}]; {% endfor %}
+        {% endif %}
+    {% endfor %}
 {% endif %}
         }
     {% endfor %}{% endfor %}
@@ -174,7 +185,7 @@ fn multiply(origin: vec2<u32>, first: u32, end: u32, is_doubtful: bool) {
 
     // A doubtful tile is first checked in full, and only then written.
     for (var turn = select({{ turns }}u, 0u, is_doubtful); turn < {{ 2 * turns }}u; turn++) {
-        if turn == {{ turns }}u && (atomicLoad(&flags) & NOT_FINITE) != 0u { return; }
+        if turn == {{ turns }}u && (atomicLoad(&flags[0]) & NOT_FINITE) != 0u { return; }
         let first_matrix = turn % {{ turns }}u * {{ at_once }}u;
 {% for matrix in range(0, held[0] * held[1], at_once) %}
         if first_matrix == {{ matrix }}u {
@@ -192,15 +203,15 @@ fn multiply(origin: vec2<u32>, first: u32, end: u32, is_doubtful: bool) {
 
 {% call entry.main() %}
 {{ product.place_tile(tile, tile) }}
-    if lane == 0u { atomicStore(&flags, 0u); }
+    if lane == 0u { atomicStore(&flags[0], 0u); }
     workgroupBarrier();
     for (var line = lane; line < {{ tile }}u; line += {{ plan.lanes }}u) {
         let found = (left_range_get(origin.x + line) | right_range_get(origin.y + line)) & ~(EXPONENT | ALL_ZERO);
-        if found != 0u { atomicOr(&flags, found); }
+        if found != 0u { atomicOr(&flags[0], found); }
     }
     workgroupBarrier();
-    let found = atomicLoad(&flags);
+    let found = atomicLoad(&flags[0]);
     workgroupBarrier();
     if (found & NOT_FINITE) == 0u { multiply(origin, first, end, found != 0u); }
-    if lane == 0u { refused_set(origin.x / {{ tile }}u, origin.y / {{ tile }}u, atomicLoad(&flags) & NOT_FINITE); }
+    if lane == 0u { refused_set(origin.x / {{ tile }}u, origin.y / {{ tile }}u, atomicLoad(&flags[0]) & NOT_FINITE); }
 {% endcall %}

@@ -12,7 +12,10 @@ while the current ones are multiplied.
 {{ product.declare_a(k_bound) }}
 
 {% set sides = [tile[0] // (4 * quads[0]), tile[1] // (4 * quads[1])] %}
-{% set blocks = [tile[0] * depth // 16, tile[1] * depth // 16] %}
+{% set thickness = 1 if lab >= 5 else 4 %}
+{% set mode = lab % 5 %}
+{% set is_deep = [operands.a.unit == 1, operands.b.unit == 0] %}
+{% set blocks = [tile[0] * depth // 4 // thickness, tile[1] * depth // 4 // thickness] %}
 {% set rounds = (blocks[0] + blocks[1] + plan.lanes - 1) // plan.lanes %}
 {% set width = 4 if real == "f32" else 2 %}
 {% set pitch = (tile[0] + tile[1]) // width %}
@@ -35,10 +38,10 @@ var<workgroup> panels: array<vec{{ width }}<real>, {{ buffers * panel }}>;
     {{ "else" if factor == 1 and start > 0 else "" }} {{ "if lane < %du"|format(stop) if stop < plan.lanes else "" }} {
         let index = lane {{ "- %du"|format(start) if start > 0 else "+ %du"|format(-start) }};
         // Neighbouring lanes follow the contiguous axis.
-        {% if [operands.a.unit == 1, operands.b.unit == 0][factor] %}
-        let corner = 4u * vec2(index / {{ depth // 4 }}u, index % {{ depth // 4 }}u);
+        {% if is_deep[factor] %}
+        let corner = vec2(index / {{ depth // 4 }}u * {{ thickness }}u, index % {{ depth // 4 }}u * 4u);
         {% else %}
-        let corner = 4u * vec2(index % {{ tile[factor] // 4 }}u, index / {{ tile[factor] // 4 }}u);
+        let corner = vec2(index % {{ tile[factor] // 4 }}u * 4u, index / {{ tile[factor] // 4 }}u * {{ thickness }}u);
         {% endif %}
 {{ caller(factor) }}
     }
@@ -51,10 +54,13 @@ var<private> fetched: array<Block, {{ rounds }}>;
 fn fetch(origin: vec2<u32>, start: u32) {
 {% for round in range(rounds) %}
 {% call(factor) moved_block(round) %}
-    {% if factor == 0 %}
+    {% set size = [thickness, 4] if is_deep[factor] != (factor == 1) else [4, thickness] %}
+    {% if factor == 0 and thickness == 1 %}
+{{ block.load(operands.a, "fetched[%d]"|format(round), ["origin.x + corner.x", "start + corner.y"], size, ["params.m", k_bound]) }}
+    {% elif factor == 0 %}
         fetched[{{ round }}] = fetch_a(origin.x + corner.x, start + corner.y);
     {% else %}
-{{ block.load(operands.b, "fetched[%d]"|format(round), ["start + corner.y", "origin.y + corner.x"], [4, 4], [k_bound, "params.n"]) }}
+{{ block.load(operands.b, "fetched[%d]"|format(round), ["start + corner.y", "origin.y + corner.x"], size, [k_bound, "params.n"]) }}
     {% endif %}
 {% endcall %}
 {% endfor %}
@@ -65,8 +71,12 @@ fn deposit(origin: vec2<u32>, start: u32, buffer: u32) {
 {% for round in range(rounds) %}
 {% call(factor) moved_block(round) %}
         let whole = {{ ("fetched[%d]" if factor else "completed(fetched[%d], origin.x + corner.x, start + corner.y)")|format(round) }};
-        let at = buffer + corner.y / 4u * {{ slab }}u + corner.x / 4u;
-    {% for l in range(4) %}{% for part in range(4 // width) %}
+        let at = buffer + corner.y / 4u * {{ slab }}u + corner.y % 4u * {{ pitch }}u + corner.x / 4u;
+    {% for l in range(4) if thickness == 1 and is_deep[factor] %}
+        panels[at + corner.x % 4u / {{ width }}u * {{ tile[factor] // 4 }}u + {{ l * pitch }}u + {{ within(factor, 0) }}][corner.x % {{ width }}u] = select(
+            real(), whole[{{ l if factor else 0 }}][{{ 0 if factor else l }}], {{ "start + corner.y + %du < params.k"|format(l) if ragged else "true" }});
+    {% endfor %}
+    {% for l in range(thickness) if thickness == 4 or not is_deep[factor] %}{% for part in range(4 // width) %}
         panels[at + {{ l * pitch }}u + {{ within(factor, part) }}] = select(
             vec{{ width }}<real>(),
             vec{{ width }}({% for e in range(part * width, (part + 1) * width) %}whole[{{ l if factor else e }}][{{ e if factor else l }}], {% endfor %}),
@@ -117,14 +127,14 @@ fn buffer_of(start: u32) -> u32 { return start / {{ depth }}u % {{ buffers }}u *
     if refused_get(origin.x / {{ redone }}u, origin.y / {{ redone }}u) == 0u { return; }
 {% endif %}
     // Lanes next to each other share their entries of B, and lanes two apart those of A, so their reads merge.
-{% if lab % 10 == 3 %}
+{% if mode == 3 %}
     place = vec2(lane % 2u + lane / 16u % 2u * 2u + lane / {{ 4 * sides[1] }}u * 4u, lane / 2u % 8u + lane / 32u % {{ sides[1] // 8 }}u * 8u);
 {% else %}
     place = vec2(lane % 2u + lane / {{ 2 * sides[1] }}u * 2u, lane / 2u % {{ sides[1] }}u);
 {% endif %}
     let last = (end - 1u) / {{ depth }}u * {{ depth }}u;
     fetch(origin, first);
-{% if lab % 10 != 4 %}
+{% if mode != 4 %}
     deposit(origin, first, buffer_of(first));
     workgroupBarrier();
     var terms = terms_at(buffer_of(first));
@@ -141,7 +151,7 @@ fn buffer_of(start: u32) -> u32 { return start / {{ depth }}u % {{ buffers }}u *
         sums = array<array<Block, {{ quads[1] }}>, {{ quads[0] }}>();
         for (var start = max(part, first); start < stop; start += {{ depth }}u) {
             let next = start + {{ depth }}u;
-{% if lab % 10 == 4 %}
+{% if mode == 4 %}
             deposit(origin, start, buffer_of(start));
             workgroupBarrier();
             fetch(origin, min(next, last));

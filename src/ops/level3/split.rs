@@ -70,7 +70,7 @@ pub(super) fn launch(product: Product, launcher: &mut Launcher, form: &Form, uni
 fn multiply(product: Product, launcher: &mut Launcher, form: &Form, units: MatrixUnits) -> Result<()> {
     let ([m, n, k], batch, tile) = (product.sizes(), product.alpha.shape(), MATRICES * units.side);
     let lab = launcher.hints.lab.unwrap_or(0) % 100_000_000;
-    let subgroups = if lab >= 1000 { [lab / 1000 % 10, lab / 100 % 10] } else { [2, 4] };
+    let subgroups = if lab >= 1000 { [lab / 1000 % 10, lab / 100 % 10] } else { [2, 2] };
     let columns = product.b.clone().swap(-2, -1);
     let left = split(launcher, ["left", "left ranges"], product.a.clone(), form.a, units)?;
     let is_gram = form.a == Structure::General
