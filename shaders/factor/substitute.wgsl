@@ -16,6 +16,7 @@ block diagonal of LDLᵀ lies between the factors. If `continues`, `info` alread
 {% set slots = range(plan.lane_rows)|list %}
 {# Longer texts than this would compile too slowly. #}
 {% set unrolled = n <= 16 or (n <= 64 and n * columns <= 128) %}
+{% set is_whole = n <= 64 and not mirrored and "absent" not in [lower, upper] %}
 const N = {{ n }}u;
 const LAST = {{ [n - 1, 0]|max }}u;
 const NOT_FINITE = {{ n + 1 }}i;
@@ -34,7 +35,7 @@ const NOT_FINITE = {{ n + 1 }}i;
 {% for slot in (range(k * run // plan.lanes, plan.lane_rows) if down else range((k * run + run - 1) // plan.lanes + 1)) %}
     {# Reading the diagonal again in place of the other triangle saves its bandwidth, with no branch. #}
     {% set own = "min(%s, LAST)"|format(team.row(slot)) %}
-    {% set i = own if operands.a.stage or lab % 2 == 1 else "max(%s, %s)"|format(own, first) if down else "min(%s, %s + %du)"|format(own, first, run - 1) %}
+    {% set i = own if operands.a.stage or is_whole else "max(%s, %s)"|format(own, first) if down else "min(%s, %s + %du)"|format(own, first, run - 1) %}
     {% set at = first ~ ", " ~ i if mirrored and not down else i ~ ", " ~ first %}
     let {{ name }}_{{ slot }} = {{ ("a_load(%s)" if run > 1 else "array(a_get(%s))")|format(at) }};
 {% endfor %}
@@ -46,20 +47,17 @@ const NOT_FINITE = {{ n + 1 }}i;
 {{ read_runs(down, k, "%du"|format(k * run), ("lower%d" if down else "upper%d")|format(k)) }}
 {% endfor %}
 {% endmacro %}
-{% set ahead = lab % 10 // 2 if unrolled else 0 %}
-{% set early %}
-{{ read_factor(true) if ahead and lower != "absent" and not operands.a.stage else "" }}
-{{ read_factor(false) if ahead == 2 and upper != "absent" and not operands.a.stage else "" }}
-{% endset %}
+{# Loads that are issued together share their cache lines, and wait for memory only once. #}
+{% set ahead = unrolled and not operands.a.stage %}
 
 {# Substitutes down the lower factor, or up the upper one. #}
 {% macro sweep(down, diagonal) %}
 {% set run = runs.down if down else runs.up %}
-{{ read_factor(false) if ahead == 1 and not down and not operands.a.stage else "" }}
+{{ read_factor(false) if ahead and not down else "" }}
 {% call(window) steps.each(n // run, 1 if unrolled else plan.lanes // run, descending=not down) %}
         let first = k * {{ run }}u;
     {% set stored = ("lower%d" if down else "upper%d")|format(window[0]) %}
-{{ read_runs(down, window[0], "first", stored) if not ahead or operands.a.stage else "" }}
+{{ read_runs(down, window[0], "first", stored) if not ahead else "" }}
     {% for e in (range(run) if down else range(run)|reverse) %}
         {% set top = (window[0] * run + e) // plan.lanes %}
         {% set reached = range(top, plan.lane_rows) if down else range(top + 1) %}
@@ -86,7 +84,7 @@ const NOT_FINITE = {{ n + 1 }}i;
 {% endif %}
 {% endmacro %}
 
-{% call entry.main(early=early) %}
+{% call entry.main(early=read_factor(true) if ahead and lower != "absent" else "") %}
     var x: array<array<real, {{ [columns, 1]|max }}>, {{ plan.lane_rows }}>;
     var failed = 0u;
 {% for slot in slots %}

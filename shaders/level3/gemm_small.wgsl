@@ -1,6 +1,6 @@
 {#
 gemm for an m×n×k problem that one team holds. The team's rows are the blocks of C, of `height`×`width` entries each.
-With a `depth`, the team is a workgroup, and A and B pass through its memory that many terms at a time.
+With a `depth`, each lane has one block, and A and B pass through workgroup memory that many terms at a time.
 Like the tiled kernel it adds the products in the order of k, so the two give the same bytes.
 #}
 {% include "common/kernel.wgsl" %}
@@ -27,6 +27,8 @@ addresses and different banks. A triangle, of C or of A, needs whole squares.
 {% set column_bound = "%du"|format(n) if n % width else none %}
 {% set a_side = {"o": operands.a, "axis": 0, "len": m, "holders": down, "held": height, "grain": tall} %}
 {% set b_side = {"o": operands.b, "axis": 1, "len": n, "holders": across, "held": width, "grain": broad} %}
+{# Lanes that have whole columns of C share nothing of B, and read its rows side by side. #}
+{% set owns_b = down == 1 and operands.b.unit != 0 %}
 alias Sums = array<array<real, {{ width }}>, {{ height }}>;
 
 {# Adds the terms from `first` up to `end`, for the block that is `place` down and across. #}
@@ -39,7 +41,11 @@ alias Sums = array<array<real, {{ width }}>, {{ height }}>;
         var b: array<array<real, {{ width }}>, {{ terms }}>;
 {% if depth %}
 {{ slab.load(a_side, "a", "place.x", l, terms) }}
+    {% if owns_b %}
+        {% for t in range(terms) %}b[{{ t }}] = own_b[{{ l + t }}]; {% endfor %}
+    {% else %}
 {{ slab.load(b_side, "b", "place.y", l, terms) }}
+    {% endif %}
 {% else %}
     {% if structure == "symmetric" %}
         var stored: array<array<real, {{ height }}>, {{ height }}>;
@@ -61,31 +67,55 @@ alias Sums = array<array<real, {{ width }}>, {{ height }}>;
 
 {% if depth %}
 {{ slab.declare(a_side) }}
+{% if owns_b %}
+alias OwnB = array<array<real, {{ width }}>, {{ depth }}>;
+var<private> own_b: OwnB;
+
+fn b_fetch(first: u32) -> OwnB {
+    let j = min(lane, {{ across - 1 }}u) * {{ broad }}u;
+    var b: OwnB;
+{{ block.load(operands.b, "b", ["first", "j"], [depth, width, range(depth), spread.columns], ["%du"|format(k) if k % depth else none, column_bound]) }}
+    return b;
+}
+
+fn b_deposit(b: OwnB) { own_b = b; }
+{% else %}
 {{ slab.declare(b_side) }}
+{% endif %}
 {% endif %}
 
 fn block_sums(place: vec2<u32>) -> Sums {
     var sums = Sums();
 {% if depth %}
     {% set last = (k - 1) // depth * depth %}
-    var a_next = a_fetch(0u);
-    var b_next = b_fetch(0u);
-    {{ "for (var first = 0u; ; first += %du)"|format(depth) if last else "" }} {
-        a_deposit(a_next);
-        b_deposit(b_next);
+    {% for p in range(ahead) %}
+    var a_next{{ p }} = a_fetch({{ p * depth }}u);
+    var b_next{{ p }} = b_fetch({{ p * depth }}u);
+    {% endfor %}
+    {% set loops = ahead * depth < k %}
+    {{ "for (var start = 0u; ; start += %du)"|format(ahead * depth) if loops else "let start = 0u;" }} {
+    {% for p in range(ahead) %}
+        {
+        let first = start + {{ p * depth }}u;
+        a_deposit(a_next{{ p }});
+        b_deposit(b_next{{ p }});
         workgroupBarrier();
-    {% if last %}
-        if first < {{ last }}u {
-            a_next = a_fetch(first + {{ depth }}u);
-            b_next = b_fetch(first + {{ depth }}u);
+    {% if loops %}
+        if first + {{ ahead * depth }}u <= {{ last }}u {
+            a_next{{ p }} = a_fetch(first + {{ ahead * depth }}u);
+            b_next{{ p }} = b_fetch(first + {{ ahead * depth }}u);
         }
     {% endif %}
 {{ accumulate(0, k - last) }}
-    {% if last %}
+    {% if loops and p == last // depth % ahead %}
         if first == {{ last }}u { break; }
+    {% endif %}
+    {% if loops or p + 1 < ahead %}
 {{ accumulate(k - last, depth) }}
         workgroupBarrier();
     {% endif %}
+        }
+    {% endfor %}
     }
 {% else %}
     let i = place.x * {{ tall }}u;

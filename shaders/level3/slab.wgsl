@@ -12,13 +12,22 @@ The slab is arranged by what a lane holds, so a lane's reads differ only in cons
 {% set entry = "real" if o.width == 1 else "vec%d<real>"|format(o.width) %}
 {% set lines, runs = [side.len, depth // o.width] if along_k else [depth, side.len // o.width] %}
 {% set share = (lines * runs + plan.lanes - 1) // plan.lanes %}
-{% if along_k %}
 {# An odd number of 16-byte vectors lets a driver merge narrow reads, and puts neighbours in different banks. #}
 {% set per_vector = (4 if real == "f32" else 2) // o.width %}
-var<workgroup> {{ o.name }}_slab: array<array<array<{{ entry }}, {{ ((runs + per_vector - 1) // per_vector // 2 * 2 + 1) * per_vector }}>, {{ side.holders }}>, {{ side.held }}>;
+{% set vectors = ((runs if along_k else side.holders * side.held // o.width) + per_vector - 1) // per_vector %}
+{% set pitch = (vectors // 2 * 2 + 1 if along_k and side.holders > 1 else vectors) * per_vector %}
+{% set count = side.held * side.holders if along_k else depth %}
+struct {{ o.name|upper }}Slab {
+{% if along_k %}
+    runs: array<array<array<{{ entry }}, {{ pitch }}>, {{ side.holders }}>, {{ side.held }}>,
 {% else %}
-var<workgroup> {{ o.name }}_slab: array<array<array<{{ entry }}, {{ side.holders }}>, {{ side.held // o.width }}>, {{ depth }}>;
+    runs: array<array<array<{{ entry }}, {{ side.holders }}>, {{ side.held // o.width }}>, {{ depth }}>,
 {% endif %}
+{% if plan.teams > 1 and count * pitch // per_vector % 2 == 0 %}
+    gap: vec4<u32>,
+{% endif %}
+}
+var<workgroup> {{ o.name }}_slabs: array<{{ o.name|upper }}Slab, {{ plan.teams }}>;
 
 // The index along the shared axis, and the term, of this lane's item.
 fn {{ o.name }}_slab_item(item: u32) -> vec2<u32> {
@@ -52,7 +61,7 @@ fn {{ o.name }}_deposit(share: array<{{ entry }}, {{ share }}>) {
         let at = {{ o.name }}_slab_item({{ item }}u);
         let holder = at.x / {{ side.grain }}u % {{ side.holders }}u;
         let slot = at.x / {{ side.grain * side.holders }}u * {{ side.grain }}u + at.x % {{ side.grain }}u;
-        {{ o.name }}_slab{{ ("[slot][holder][at.y / %du]" if along_k else "[at.y][slot / %du][holder]")|format(o.width) }} = share[{{ item }}];
+        {{ o.name }}_slabs[team].runs{{ ("[slot][holder][at.y / %du]" if along_k else "[at.y][slot / %du][holder]")|format(o.width) }} = share[{{ item }}];
     }
 {% endfor %}
 }
@@ -65,7 +74,7 @@ fn {{ o.name }}_deposit(share: array<{{ entry }}, {{ share }}>) {
 {% for t in range(0, terms, o.width if along_k else 1) %}
 {% for slot in range(0, side.held, 1 if along_k else o.width) %}
         {
-            let run = {{ o.name }}_slab{{ "[%d][%s][%d]"|format(slot, holder, (first + t) // o.width) if along_k else "[%d][%d][%s]"|format(first + t, slot // o.width, holder) }};
+            let run = {{ o.name }}_slabs[team].runs{{ "[%d][%s][%d]"|format(slot, holder, (first + t) // o.width) if along_k else "[%d][%d][%s]"|format(first + t, slot // o.width, holder) }};
     {% for e in range(o.width) %}
         {% set at = [slot, t + e] if along_k else [slot + e, t] %}
             {{ block }}[{{ at[side.axis] }}][{{ at[1 - side.axis] }}] = run{{ "[%d]"|format(e) if o.width > 1 else "" }};

@@ -9,6 +9,8 @@ alias Block = array<array<real, 4>, 4>;
 const NO_FAULT = 0xffffffffu;
 // The least `info` code that a lane, and then its team, has found.
 var<private> fault: u32 = NO_FAULT;
+// The size bits of the largest result that a lane has stored.
+var<private> largest: u32;
 var<workgroup> faults: array<atomic<u32>, {{ plan.teams }}>;
 
 // The reciprocal of a very large number would be flushed to zero, so both sides of the division are scaled first.
@@ -30,8 +32,8 @@ fn entered(b: real) -> real {
 }
 
 fn finished(x: real, counts: bool) -> real {
-    fault = select(fault, min(fault, params.not_finite), counts && !is_finite(x));
-    return select(x, real(0.0), alpha_get() == 0.0);
+    largest = max(largest, select(0u, size_bits(x), counts));
+    return {{ "select(x, real(0.0), alpha_get() == 0.0)" if alpha_may_be_zero else "x" }};
 }
 {% endmacro %}
 
@@ -66,6 +68,7 @@ see the same diagonal, so those that write it write the same code.
 #}
 {% macro report() %}
 {% if "info" in operands %}
+    if !is_finite(with_high_bits(0.0, largest)) { fault = min(fault, params.not_finite); }
     if fault != NO_FAULT && alpha_get() != 0.0 { atomicMin(&faults[team], fault); }
     workgroupBarrier();
     if lane == 0u {

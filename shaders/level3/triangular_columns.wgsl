@@ -57,7 +57,8 @@ fn load_columns(bundle: u32) -> Columns {
 
 fn store_columns(bundle: u32, result: Columns) {
     if !live || bundle >= {{ bundles }}u { return; }
-    let first = first_column(bundle);
+    // The bound changes nothing, but stops a driver from keeping the addresses of all the loads in registers.
+    let first = {{ "first_column(bundle)" if lab // 100 == 1 else "min(first_column(bundle), params.columns)" }};
     var x = result;
 {% for c in range(width) %}
     let exists{{ c }} = {{ "first + %du < params.columns"|format(spread.columns[c]) if ragged else "true" }};

@@ -83,6 +83,12 @@ impl Kernel {
         self
     }
 
+    /// Gives each problem a team of exactly `lanes`, which arrange their own work and talk through workgroup memory.
+    pub fn fixed_team(mut self, lanes: usize) -> Self {
+        self.sharing = Sharing::Workspace { lanes };
+        self
+    }
+
     /// Gives each problem `groups` whole workgroups of `threads` lanes.
     pub fn groups(mut self, groups: usize, threads: usize) -> Self {
         self.sharing = Sharing::Groups { groups, threads };

@@ -2,10 +2,13 @@
 
 use super::batch::{Batch, SMALL, shape};
 use crate::gpu::View;
-use crate::kernels::{Hints, Kernel, Launcher, Operand};
+use crate::kernels::{Kernel, Launcher, Operand};
 use crate::ops::checked::Checked;
 use crate::{Arg, Result};
 use std::ops::Range;
+
+/// The part of a small matrix that one lane moves.
+const LANE_BYTES: usize = 128;
 
 pub(super) fn laswp(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let piv = call.view("piv");
@@ -25,23 +28,29 @@ impl Batch<'_, '_> {
         let (rows, columns) = shape(a);
         // With no columns, the pivots are still checked.
         let (a, columns) = if columns == 0 { (self.filled(0.0, rows, 1), 1) } else { (a.clone(), columns) };
-        // A small matrix is shuffled in workgroup memory. Of any other, each column is a problem.
-        let is_small = rows.max(columns) <= SMALL;
-        let together = if is_small { columns } else { 1 };
-        let groups_axis = self.call.batch.len();
-        let for_each_group = |view: View| view.repeat(groups_axis as isize, columns / together);
-        let staged = |operand: Operand| if is_small { operand.stageable() } else { operand };
-        let kernel = Kernel::new("factor/laswp.wgsl", groups_axis + 1)
-            .constant("descending", self.call.is("descending", true))
-            .size("rows", rows)
-            .size("start", steps.start)
-            .size("end", steps.end)
-            .operand(staged(Operand::update("a").wide_rows()), a.split(-1, together).swap(-3, -2))
-            .operand(staged(Operand::read("piv")), for_each_group(piv.clone()))
-            .operand(Operand::read("active"), self.call.optional("active").map(for_each_group))
-            .operand(Operand::write("info"), info.map(for_each_group))
-            .team(together)
-            .prefer(Hints { staged: Some(true), ..Hints::default() });
-        if is_small { self.launcher.run(kernel) } else { self.run_unhinted(kernel) }
+        let (descending, active) = (self.call.is("descending", true), self.call.optional("active"));
+        let kernel = |shader, a: (Operand, View), for_each_part: &dyn Fn(View) -> View, batch_rank| {
+            Kernel::new(shader, batch_rank)
+                .constant("descending", descending)
+                .size("rows", rows)
+                .size("start", steps.start)
+                .size("end", steps.end)
+                .operand(a.0, a.1)
+                .operand(Operand::read("piv"), for_each_part(piv.clone()))
+                .operand(Operand::read("active"), active.map(for_each_part))
+                .operand(Operand::write("info"), info.map(for_each_part))
+        };
+        let batch_rank = self.call.batch.len();
+        self.launcher.run(if rows > 0 && rows.max(columns) <= SMALL {
+            let lanes = (rows * columns * a.dtype().size()).div_ceil(LANE_BYTES).next_power_of_two();
+            kernel("factor/permute_rows.wgsl", (Operand::update("a").wide(), a), &|view| view, batch_rank)
+                .constant("m", rows)
+                .constant("n", columns)
+                .fixed_team(lanes.max(rows.next_power_of_two() / 2))
+                .team_bytes(4 * (rows + 1))
+        } else {
+            let for_each_column = |view: View| view.repeat(batch_rank as isize, columns);
+            kernel("factor/laswp.wgsl", (Operand::update("a"), a.swap(-2, -1)), &for_each_column, batch_rank + 1)
+        })
     }
 }

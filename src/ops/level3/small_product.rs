@@ -3,7 +3,7 @@
 use super::kernels::{squares, team_of};
 use super::product::{Form, Product, Structure};
 use crate::Result;
-use crate::kernels::{Kernel, Launcher, Operand};
+use crate::kernels::{Hints, Kernel, Launcher, Operand};
 
 pub(super) fn launch(product: Product, launcher: &mut Launcher, form: &Form) -> Result<()> {
     let [m, n, k] = product.sizes();
@@ -19,8 +19,15 @@ pub(super) fn launch(product: Product, launcher: &mut Launcher, form: &Form) -> 
         .constant("height", height)
         .constant("width", width)
         .constant("depth", depth)
+        .constant("ahead", launcher.hints.block.unwrap_or(1))
         .constant("plus_transpose", form.plus_transpose);
-    let kernel = if depth > 0 { kernel.groups(1, blocks.next_multiple_of(32)) } else { team_of(kernel, blocks) };
+    let kernel = if depth > 0 {
+        let lanes = if blocks > 24 && height < m { blocks.next_multiple_of(32) } else { blocks };
+        let hints = Hints { threads: Some(32), staged: Some(false), ..Hints::default() };
+        kernel.fixed_team(lanes).team_bytes((m + n) * (depth + 4) * launcher.real.size()).prefer(hints)
+    } else {
+        team_of(kernel, blocks)
+    };
     let factor = |operand: Operand| if depth > 0 { operand } else { operand.stageable() };
     product.run_reaching(launcher, kernel, form, |[a, b, c]| {
         let (a, b) = (factor(a.in_blocks([height, depth])), factor(b.in_blocks([depth, width])));

@@ -222,6 +222,7 @@ impl Triangular {
                 .constant("upper", self.uplo == Uplo::Upper)
                 .constant("unit", self.diag == Diag::Unit)
                 .constant("scales", progress.scales && self.alpha.value() != Some(1.0))
+                .constant("alpha_may_be_zero", self.alpha.value().is_none_or(|alpha| alpha == 0.0))
                 .constant("owns_info", progress.owns_info)
                 .size("columns", columns)
                 .size("first_row", progress.first_row)
@@ -238,7 +239,7 @@ impl Triangular {
         // The triangle's 4×4 blocks with a line of padding, the pivots, and a fault.
         let bytes = (8 * n.div_ceil(4) * (n.div_ceil(4) + 1) + 4 + 4 * (n | 1) + 1) * real.size();
         let room = launcher.gpu.limits().max_compute_workgroup_storage_size as usize;
-        let usual = if real == DType::F32 && n > 32 && columns > 32 { 2 } else { 1 };
+        let usual = 1;
         let width = launcher.hints.lab.map(|lab| lab / 10 % 10).filter(|&w| w > 0).unwrap_or(usual).min(columns);
         let (is_shared, bundles) = (columns > COLUMN_THREADS, columns.min(COLUMN_THREADS).div_ceil(width));
         let kernel = Kernel::new("level3/triangular_columns.wgsl", self.alpha.axes.len())
@@ -251,12 +252,11 @@ impl Triangular {
         if is_shared {
             return kernel.operand(b, self.b.clone()).groups(columns.div_ceil(bundles * width), bundles);
         }
-        // Lanes side by side in rows of whole 32-byte sectors need no staging, which leaves the room to A.
-        let is_coalesced = self.b.axis(-1).stride == 1 && (columns * real.size()).is_multiple_of(32);
-        let staged = Some(!is_coalesced && n <= 32);
+        let (staged, threads) = (Some(false), Some(64));
         kernel.operand(b.stageable(), self.b.clone()).team(bundles).prefer(Hints {
             lanes: Some(bundles),
             staged,
+            threads,
             ..Hints::default()
         })
     }
