@@ -17,12 +17,13 @@ fn ldlt(a: ptr<function, Rows>, piv: ptr<function, Indices>, inertia: ptr<functi
     {
         let column = Column({% for slot in slots %}(*a)[{{ slot }}][{{ j }}], {% endfor %});
     {% for slot in range(j // plan.lanes, plan.lane_rows) %}
-        (*a)[{{ slot }}][{{ j }}] = team_gather(column, u32(state.occupant[{{ slot }}]));
+        (*a)[{{ slot }}][{{ j }}] = team_gather(column, row_in(state.occupant[{{ slot }}]));
     {% endfor %}
     }
 {% endfor %}
 {{ exported.mirror("(*a)") }}
     *piv = state.piv;
-    *inertia = array(state.inertia.x, state.inertia.y, state.inertia.z);
-    return i32(state.failed);
+    let counts = unpack_inertia(state.counts);
+    *inertia = array(counts.x, counts.y, counts.z);
+    return i32(failure(state));
 }

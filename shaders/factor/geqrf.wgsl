@@ -8,6 +8,7 @@
 {% include "factor/pivot.wgsl" %}
 {% include "factor/qr.wgsl" %}
 {% set solves = "b" in operands %}
+{% set width = operands.a.width %}
 const N = {{ n }}u;
 
 {% macro load_sides(rows) %}
@@ -26,8 +27,8 @@ const N = {{ n }}u;
 {% for slot in slots %}
     let j{{ slot }} = {{ team.row(slot) }};
     if j{{ slot }} < {{ count if job == "generate" else n }}u {
-    {% for i in range(m) %}
-        a[{{ slot }}][{{ i }}] = a_get({{ i }}u, j{{ slot }});
+    {% for i in range(0, m, width) %}
+        { let run = a_load({{ i }}u, j{{ slot }});{% for e in range(width) %} a[{{ slot }}][{{ i + e }}] = run[{{ e }}];{% endfor %} }
     {% endfor %}
     {% if job == "generate" %}
         taus[{{ slot }}] = tau_get(j{{ slot }});
@@ -50,8 +51,8 @@ const N = {{ n }}u;
     }
     {% else %}
     if j{{ slot }} < N {
-        {% for i in range(m) %}
-        a_set({{ i }}u, j{{ slot }}, a[{{ slot }}][{{ i }}]);
+        {% for i in range(0, m, width) %}
+        a_store({{ i }}u, j{{ slot }}{% for e in range(width) %}, a[{{ slot }}][{{ i + e }}]{% endfor %});
         {% endfor %}
     }
     {% endif %}

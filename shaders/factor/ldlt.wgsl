@@ -13,16 +13,14 @@
     var a: Rows;
 {{ rows.load_mirrored(operands.a, "a", n) }}
     let state = ldlt_factor(&a);
+{{ rows.store_lower(operands.a, "a", n, places="state.place" if pivots else none) }}
 {% for slot in slots %}
-    {% for j in range(n if pivots else [(slot + 1) * plan.lanes, n]|min) %}
-    if {{ j }} <= state.place[{{ slot }}] { a_set(u32(state.place[{{ slot }}]), {{ j }}u, a[{{ slot }}][{{ j }}]); }
-    {% endfor %}
     if {{ team.row(slot) }} < {{ n }}u { piv_set({{ team.row(slot) }}, state.piv[{{ slot }}]); }
 {% endfor %}
     if lane == 0u {
-        info_set(i32(state.failed));
+        info_set(i32(failure(state)));
 {% for kind in range(3) %}
-        inertia_set({{ kind }}u, state.inertia[{{ kind }}]);
+        inertia_set({{ kind }}u, unpack_inertia(state.counts)[{{ kind }}]);
 {% endfor %}
     }
 {% endcall %}

@@ -132,7 +132,7 @@ fn exchange_rows(p: u32, r: u32) {
 {% endfor %}
         if !idle {
             if !is_usable(select(pivot, rows[0].determinant, paired)) { failed = earlier(failed, k + 1u); }
-            inertia += step_inertia(pivot, paired);
+            inertia += unpack_inertia(step_inertia(pivot, paired));
             if lane == 0u {
                 let code = select(i32(choice.row), ~i32(choice.row), paired);
                 piv_set(k, code);

@@ -5,21 +5,21 @@
 const ALPHA: real = 0.64038820320220756873;
 
 fn keeps_diagonal(diagonal: real, size: real, other_size: real) -> bool {
-    if !is_usable(size) || !is_finite(diagonal) { return true; }
     // At the column's own scale, the products stay within range wherever the comparison is close.
     let scale = unit_scale(size);
     let own = as_rounded(abs(diagonal) * scale);
     let unit = as_rounded(size * scale);
-    let is_safe = is_usable(diagonal) && own * as_rounded(other_size * scale) >= ALPHA * unit * unit;
-    return own >= ALPHA * unit || is_safe;
+    let is_safe = is_usable(diagonal) & (own * as_rounded(other_size * scale) >= ALPHA * unit * unit);
+    return !is_usable(size) | !is_finite(diagonal) | (own >= ALPHA * unit) | is_safe;
 }
 
 fn needs_pair(other_diagonal: real, other_size: real) -> bool {
     return abs(other_diagonal) < ALPHA * other_size;
 }
 
-// A step's numbers of positive, negative and zero eigenvalues. The rule makes every 2×2 block indefinite.
-fn step_inertia(pivot: real, paired: bool) -> vec3<u32> {
-    let single = vec3(is_positive_normal(pivot), is_usable(pivot) && has_sign_bit(pivot), !is_usable(pivot));
-    return select(vec3<u32>(single), vec3(1u, 1u, 0u), paired);
+// A step's numbers of positive, negative and zero eigenvalues, in a byte each. The rule makes every 2×2 block indefinite.
+fn step_inertia(pivot: real, paired: bool) -> u32 {
+    return select(select(0x10000u, select(0x1u, 0x100u, has_sign_bit(pivot)), is_usable(pivot)), 0x101u, paired);
 }
+
+fn unpack_inertia(counts: u32) -> vec3<u32> { return (vec3(counts) >> vec3(0u, 8u, 16u)) & vec3(0xffu); }

@@ -2,7 +2,7 @@
 
 use super::batch::{Batch, PANEL, SMALL, Then, panels, transposed};
 use crate::gpu::block;
-use crate::kernels::{Launcher, Operand};
+use crate::kernels::{Hints, Launcher, Operand};
 use crate::ops::checked::Checked;
 use crate::{Result, Uplo};
 
@@ -16,11 +16,13 @@ pub(super) fn launch(call: &Checked, launcher: &mut Launcher) -> Result<()> {
         batch.kernel(shader).constant("n", n).constant("pivots", call.is("pivot", true)).team(n)
     };
     if n <= SMALL {
+        // Long rows go one to a lane, which compiles twice as quickly.
+        let lanes = if n <= 3 { 1 } else { n.next_power_of_two() / if n <= 16 { 2 } else { 1 } };
         let kernel = kernel(&batch, "factor/ldlt.wgsl")
-            .operand(Operand::update("a").stageable().lower(), given)
+            .operand(Operand::update("a").wide_rows().stageable().lower(), given)
             .operand(Operand::write("piv").stageable(), piv)
             .operand(Operand::write("inertia"), inertia)
-            .prefer(batch.plan(n, n));
+            .prefer(Hints { lanes: Some(lanes), staged: Some(lanes == 1), ..Hints::default() });
         return launcher.run(kernel);
     }
     let a = batch.working_copy(&given, true, Then::Nothing)?;

@@ -4,7 +4,7 @@ use super::batch::{Batch, FUSED_COLUMNS, PANEL, SMALL, Then, panels, shape, tran
 use super::substitute::Factors;
 use crate::Result;
 use crate::gpu::{View, block};
-use crate::kernels::{Kernel, Launcher, Operand};
+use crate::kernels::{Hints, Kernel, Launcher, Operand};
 use crate::ops::checked::Checked;
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ const CLASSES: usize = 8;
 pub(super) fn geqrf(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (mut batch, a, tau) = (Batch::new(call, launcher), call.view("A"), call.view("tau"));
     if let Some(kernel) = batch.in_registers("factor", &a, 0, tau.axis(-1).len) {
-        let kernel = kernel.operand(Operand::update("a").stageable(), a);
+        let kernel = kernel.operand(by_columns(Operand::update("a"), &a), a);
         return launcher.run(kernel.operand(Operand::write("tau").stageable(), tau));
     }
     batch.blocked_qr(&a, &tau)?;
@@ -24,7 +24,7 @@ pub(super) fn geqrf(call: &Checked, launcher: &mut Launcher) -> Result<()> {
 pub(super) fn orgqr(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (mut batch, a, tau) = (Batch::new(call, launcher), call.view("A"), call.view("tau"));
     if let Some(kernel) = batch.in_registers("generate", &a, 0, tau.axis(-1).len) {
-        let kernel = kernel.operand(Operand::update("a").stageable(), a);
+        let kernel = kernel.operand(by_columns(Operand::update("a"), &a), a);
         return launcher.run(kernel.operand(Operand::read("tau").stageable(), tau));
     }
     let (m, n) = shape(&a);
@@ -41,7 +41,8 @@ pub(super) fn gels(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let ((m, n), nrhs) = (shape(&a), b.axis(-1).len);
     let (long, short, real, tall) = (m.max(n), m.min(n), batch.launcher.real, a.transposed_if(m < n));
     if let Some(kernel) = batch.in_registers(if m < n { "least-norm" } else { "solve" }, &tall, nrhs, short) {
-        let kernel = kernel.operand(Operand::read("a").stageable(), tall).operand(Operand::read("b").stageable(), b);
+        let kernel =
+            kernel.operand(by_columns(Operand::read("a"), &tall), tall).operand(Operand::read("b").stageable(), b);
         return launcher.run(kernel.operand(Operand::write("x").stageable(), x));
     }
     let qr = batch.working_copy(&tall, false, Then::Nothing)?;
@@ -61,7 +62,25 @@ pub(super) fn gels(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     batch.copy(&rows(0..n), &x, false, Then::Spoil)
 }
 
+/// A lane holds whole columns, so it can move runs only along those.
+fn by_columns(operand: Operand, a: &View) -> Operand {
+    if a.axis(-1).stride == 1 { operand } else { operand.wide() }.stageable()
+}
+
 impl Batch<'_, '_> {
+    /// Two columns a lane, while they fit its registers. Staging a team's matrix would leave room for too few teams.
+    fn column_team(&self, rows: usize, columns: usize) -> Hints {
+        let (bytes, holders) =
+            (rows * columns * self.launcher.real.size(), columns.div_ceil(if rows <= 32 { 2 } else { 1 }));
+        let lanes = match holders.next_power_of_two() {
+            _ if bytes <= 128 => 1,
+            // Shuffles need a power of two, which is worth some idle lanes.
+            power if 3 * power <= 4 * holders => power,
+            _ => holders,
+        };
+        Hints { lanes: Some(lanes), staged: Some(bytes <= 160), ..Hints::default() }
+    }
+
     /// The kernel in which one team holds A and the right-hand sides, if they fit.
     fn in_registers(&self, job: &'static str, a: &View, nrhs: usize, reflectors: usize) -> Option<Kernel> {
         let (m, n) = shape(a);
@@ -73,7 +92,7 @@ impl Batch<'_, '_> {
             .constant("nrhs", nrhs)
             .constant("count", reflectors)
             .team(m.max(n + nrhs))
-            .prefer(self.plan(n + nrhs, m));
+            .prefer(self.column_team(m, n + nrhs));
         (m.max(n) <= SMALL && n + nrhs <= SMALL + FUSED_COLUMNS).then_some(kernel)
     }
 

@@ -10,7 +10,11 @@ const LARGE_SHAPES: &str = "m/n=100/6,6/100,512/40,70/200 batch=3";
 pub const GEQRF: Oracle = Oracle {
     classes: &[Class::A, Class::B],
     reference: "SciPy's qr, A − QR and I − QᵀQ",
-    quick: &["m/n=0/0,0/2,2/0,1/1,7/3,3/7,70/3", "n=5 inputs=ill-conditioned,zero-column,diagonal,huge,tiny"],
+    quick: &[
+        "m/n=0/0,0/2,2/0,1/1,7/3,3/7,70/3",
+        "m/n=8/5 storage=column-major",
+        "n=5 inputs=ill-conditioned,zero-column,diagonal,huge,tiny",
+    ],
     full: &[FEWER_SIZES, SHAPES, HARD, SCALES, LARGE_SHAPES, BLOCKED, BLOCKED_HARD, BLOCKED_LAYOUTS],
     structural: &["m/n=6/5", "m/n=70/3"],
     bench: &[SMALL_MATRICES[0], SMALL_MATRICES[1], BLOCKED_BENCH],
