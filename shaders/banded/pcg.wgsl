@@ -12,32 +12,13 @@ const PAD = {{ d }}u;
 
 {# Declares a function that sets `image` to a vector's product with the blocks of those `slots` that the call has. #}
 {% macro declare_product(name, slots, vector) %}
-{% set holds = n <= plan.lanes and lab >= (1 if name == "multiply" else 2) %}
-{% for slot in slots if holds and slot in operands %}
-var<private> {{ slot }}_row: array<real, {{ d }}>;
-{% endfor %}
-fn hold_{{ name }}() {
-    let item = min(lane, {{ [n - 1, 0]|max }}u);
-{% for slot in slots if holds and slot in operands %}
-    {% for j in range(d) %}
-    {{ slot }}_row[{{ j }}] = {{ slot }}_get(item / PAD, item % PAD, {{ j }}u);
-    {% endfor %}
-{% endfor %}
-}
 fn team_{{ name }}() {
 {% call steps.each(n, 1) %}
         let k = item / PAD;
         let i = item % PAD;
         var sum = real(0.0);
     {% for slot in slots %}{% if slot in operands %}
-{% set side = loop.index0 %}
-{% if holds %}
-{% for j in range(d) %}
-        sum = fma({{ slot }}_row[{{ j }}], {{ vector }}(k * PAD + {{ side * d + j }}u), sum);
-{% endfor %}
-{% else %}
 {{ row.add_product(operands[slot], "%s((k + %du) * PAD + j)"|format(vector, loop.index0)) }}
-{% endif %}
     {% endif %}{% endfor %}
         set_image(item, sum);
 {% endcall %}
@@ -145,8 +126,6 @@ fn team_iterate() {
 }
 
 {% call entry.main() %}
-    hold_multiply();
-    hold_precondition();
     if params.first == 0u {
         team_start();
     } else {

@@ -10,7 +10,7 @@ Declares `team_NAME()`, which runs the caller's statements for each k below `cou
 has a few loops, each as wide as its first k, `start`, needs. Each body is a function, since long ones compile slowly.
 #}
 {% macro declare_steps(name, count, parts=1) %}
-{% set length = [(count + 3) // 4, 1]|max if not lab // 256 % 2 else [(count + 7) // 8, 1]|max %}
+{% set length = [(count + 3) // 4, 1]|max %}
 {% for start in range(0, count, length) %}{% for part in range(parts) %}
 fn team_{{ name }}_{{ start }}_{{ part }}(k: u32) {
 {{ caller(start, part) }}

@@ -15,7 +15,7 @@
     var sum: array<array<real, {{ n }}>, {{ plan.lane_rows }}>;
     // Each turn takes the first vector, and moves the others up.
     for (var k = 0u; k < {{ n }}u; k++) {
-        let value = max(reduced_at(own(), k).y * (scale.up * sum_scale.down), scaled_least);
+        let value = max(diagonal(k) * (scale.up * sum_scale.down), scaled_least);
 {% call(slot) reduced.each_row(n) %}vector[own()][i] = v[{{ slot }}][0];{% endcall %}
         team_sync();
 {% for j in range(n) %}

@@ -1,6 +1,22 @@
 {# What syev and svd share: a matrix on its way to a diagonal and the band above it, of order n, and the results. #}
 {% import "common/team.wgsl" as team %}
 
+{# Runs the caller's statements for each `j` from `start` to before `end`. Unrolled, a long scan would fill the registers. #}
+{% macro each_index(start, end) %}
+{% set body = caller() %}
+{% set looped = (end - start) // 4 * 4 if end > 16 else 0 %}
+{% if looped %}
+    for (var four = {{ start }}u; four < {{ start + looped }}u; four += 4u) {
+    {% for j in range(4) %}
+        { let j = four + {{ j }}u; {{ body }} }
+    {% endfor %}
+    }
+{% endif %}
+{% for j in range(start + looped, end) %}
+    { let j = {{ j }}u; {{ body }} }
+{% endfor %}
+{% endmacro %}
+
 {% macro declare() %}
 {{ team.declare() }}
 {% include "eigen/scalar.wgsl" %}
@@ -21,9 +37,7 @@ fn diagonal(i: u32) -> real { return reduced[own()][i].y; }
 // The largest magnitudes in the band and on the diagonal.
 fn largest_entries(owner: u32) -> vec2<real> {
     var largest = vec2(0.0, abs(reduced[owner][0].y));
-{% for i in range(1, n) %}
-    largest = max(largest, abs(reduced[owner][{{ i }}]));
-{% endfor %}
+{% call each_index(1, n) %}largest = max(largest, abs(reduced[owner][j]));{% endcall %}
     return largest;
 }
 
@@ -31,9 +45,7 @@ fn largest_entries(owner: u32) -> vec2<real> {
 fn team_largest_mark() -> u32 {
     team_sync();
     var largest = 0u;
-{% for i in range(plan.rows) %}
-    largest = max(largest, marks[own()][{{ i }}]);
-{% endfor %}
+{% call each_index(0, plan.rows) %}largest = max(largest, marks[own()][j]);{% endcall %}
     return largest;
 }
 
@@ -90,9 +102,10 @@ values, and leaves their places in `marks`.
 fn place_of(i: u32) -> u32 {
     let value = {{ key }}(diagonal(i));
     var place = 0u;
-{% for j in range(n) %}
-    { let other = {{ key }}(diagonal({{ j }}u)); place += u32(select(other {{ before }} value, other {{ before }}= value, {{ j }}u < i)); }
-{% endfor %}
+{% call each_index(0, n) %}
+    let other = {{ key }}(diagonal(j));
+    place += u32(select(other {{ before }} value, other {{ before }}= value, j < i));
+{% endcall %}
     return place;
 }
 

@@ -39,29 +39,18 @@ fn reported(x: real, info: i32) -> real {
     return with_high_bits(x, high_bits(x) | select(0u, high_bits(not_a_number()), failed));
 }
 
-{% set variant = (lab or 0) % 4 if real == "f64" else 0 %}
-// 1/√x to about 20 bits, for a positive normal x.
-fn rough_inverse_root(x: real) -> real {
-{% if variant == 1 %}
-    // The leading bits of x, less an even power of two, make an f32.
+// 1/√x for a positive normal x. The vectors would pile up the bias of an approximate root, so it is refined.
+fn inverse_root(x: real) -> real {
+{% if real == "f32" %}
+    let rough = inverseSqrt(x);
+    return fma(fma(-x * rough, rough, 1.0), 0.5 * rough, rough);
+{% else %}
+    // This is quicker than a driver's own. The leading bits of x, less an even power of two, make an f32.
     let high = high_bits(x);
     let leading = inverseSqrt(bitcast<f32>(((high << 3u) & 0x00ffffffu) | 0x3f000000u));
-    return with_high_bits(0.0, (bitcast<u32>(leading) >> 3u) + (0x57f00000u - ((high >> 21u) << 20u)));
-{% else %}
-    return inverseSqrt(x);
-{% endif %}
-}
-
-// The vectors would pile up the bias of an approximate root, so it is refined.
-fn inverse_root(x: real) -> real {
-    let rough = rough_inverse_root(x);
+    let rough = with_high_bits(0.0, (bitcast<u32>(leading) >> 3u) + (0x57f00000u - ((high >> 21u) << 20u)));
     let error = fma(-x * rough, rough, 1.0);
-{% if variant == 1 %}
     return fma(fma(0.375, error, 0.5), error * rough, rough);
-{% elif variant == 2 %}
-    return rough;
-{% else %}
-    return fma(error, 0.5 * rough, rough);
 {% endif %}
 }
 
@@ -86,7 +75,7 @@ fn rotated(x: real, y: real, by: Givens) -> vec2<real> {
 // √(x² + y²) − |x| without cancellation. y must not be negligible.
 fn hypotenuse_excess(x: real, y: real) -> real {
     let square = fma(x, x, y * y);
-{% if real == "f64" and variant %}
+{% if real == "f64" %}
     let sum = fma(square, inverse_root(square), abs(x));
     return y * y * inverse_root(sum * sum);
 {% else %}

@@ -10,7 +10,6 @@ products of reflections and rotations, so they are orthonormal whatever the rank
 {% set matrices = ([("u", m)] if "u" in operands else []) + ([("v", n)] if "v" in operands else []) %}
 {% set names = matrices|map("first")|list %}
 {{ reduced.declare() }}
-{{ sweeps.declare(names) }}
 
 fn flushed(x: real, tolerance: real) -> real {
     return select(real(0.0), x, abs(x) > tolerance);
@@ -22,60 +21,50 @@ fn smaller_value(upper: real, band: real, lower: real) -> real {
     return fma(0.5, hypotenuse_excess(upper + lower, band), nearer);
 }
 
-// Notes the block that ends in `entry`, if it has not split. A zero on its diagonal would make a shifted sweep die out.
-fn offer(chase: ptr<function, Chase>, row: u32, upper: real, entry: vec2<real>) {
-    let whole = abs(entry.x) > (*chase).tolerance;
-    (*chase).last = select((*chase).last, row, whole);
-    (*chase).singular |= whole & ((abs(upper) <= (*chase).tolerance) | (abs(entry.y) <= (*chase).tolerance));
+// Above the rounding errors that a sweep through a cluster leaves in the band.
+fn tolerance_for(largest: vec2<real>) -> real {
+    return 2.0 * EPSILON * (largest.x + largest.y);
 }
 
-fn first_chase(owner: u32) -> Chase {
-    let largest = largest_entries(owner);
-    // Above the rounding errors that a sweep through a cluster leaves in the band.
-    var chase = Chase(owner, 0u, 2.0 * EPSILON * (largest.x + largest.y), 0u, false);
-{% for i in range(1, n) %}
-    offer(&chase, {{ i }}u, reduced[owner][{{ i - 1 }}].y, reduced[owner][{{ i }}]);
-{% endfor %}
-    return chase;
-}
-
-// Chases a bulge from row 0 to `last`, and starts it anew below each split. A singular matrix gets Demmel and Kahan's
-// unshifted sweep instead, which moves the zero to the end of its block and splits it off.
-fn sweep(chase: Chase) -> Chase {
-    let last = chase.last;
-    let tolerance = chase.tolerance;
-    let corner = reduced_at(chase.owner, last);
-    let shift = smaller_value(abs(reduced_at(chase.owner, last - 1u).y), corner.x, abs(corner.y));
-    var after = Chase(chase.owner, chase.record, tolerance, 0u, false);
-    var entry = vec2(0.0, flushed(reduced[chase.owner][0].y, tolerance));
-    var left = Givens(1.0, 0.0, 0.0);
+// A sweep starts its bulge anew below each split. A zero on the diagonal would make it die out, so a singular matrix
+// gets Demmel and Kahan's unshifted sweep instead, which moves the zero to the end of its block and splits it off.
+struct Bulge {
+    shift: real,
+    tolerance: real,
+    singular: bool,
+    entry: vec2<real>,
+    left: Givens,
     // The diagonal entry as it was before the rotation from the left.
-    var unrotated = entry.y;
-    var upper = real(0.0);
-{% call sweeps.each_row(names, "entry") %}
-        let band = flushed(next.x, tolerance);
-        let below = flushed(next.y, tolerance);
-        let beside = left.c * band;
-        let above = vec2(entry.x, left.s * band);
-        let fresh = vec2((entry.y - shift) * (entry.y + shift), entry.y * beside);
-        let chased = select(above, fresh, (abs(above.x) <= tolerance) & (abs(above.y) <= tolerance));
-        let toward = select(chased, vec2(unrotated, band), chase.singular);
-        let right = givens(toward.x, toward.y);
-        let row = rotated(entry.y, beside, right);
-        unrotated = right.c * below;
-        left = givens(row.x, right.s * below);
-        let done = vec2(rotated(above.x, above.y, right).x, rotated(row.x, right.s * below, left).x);
-        reduced[chase.owner][i] = done;
-        offer(&after, i, upper, done);
-        upper = done.y;
-        entry = rotated(select(row.y, real(0.0), chase.singular), unrotated, left);
-    {% for name in names %}
-        {% set by = "left" if name == "u" else "right" %}
-        {{ name }}_turns[chase.record][i] = vec2({{ by }}.c, {{ by }}.s);
-    {% endfor %}
-{% endcall %}
-    offer(&after, last, upper, entry);
-    return after;
+    unrotated: real,
+}
+
+fn first_bulge(chase: Chase, top: real) -> Bulge {
+    let shift = smaller_value(abs(chase.corner.x), chase.corner.y, abs(chase.corner.z));
+    let first = flushed(top, chase.tolerance);
+    return Bulge(shift, chase.tolerance, chase.singular, vec2(0.0, first), Givens(1.0, 0.0, 0.0), first);
+}
+
+fn advance(bulge: ptr<function, Bulge>, next: vec2<real>) -> Step {
+    let old = *bulge;
+    let band = flushed(next.x, old.tolerance);
+    let below = flushed(next.y, old.tolerance);
+    let beside = old.left.c * band;
+    let above = vec2(old.entry.x, old.left.s * band);
+    let fresh = vec2((old.entry.y - old.shift) * (old.entry.y + old.shift), old.entry.y * beside);
+    let chased = select(above, fresh, (abs(above.x) <= old.tolerance) & (abs(above.y) <= old.tolerance));
+    let toward = select(chased, vec2(old.unrotated, band), old.singular);
+    let right = givens(toward.x, toward.y);
+    let row = rotated(old.entry.y, beside, right);
+    let unrotated = right.c * below;
+    let left = givens(row.x, right.s * below);
+    let entry = rotated(select(row.y, real(0.0), old.singular), unrotated, left);
+    *bulge = Bulge(old.shift, old.tolerance, old.singular, entry, left, unrotated);
+    let done = vec2(rotated(above.x, above.y, right).x, rotated(row.x, right.s * below, left).x);
+    return Step(done, vec2(left.c, left.s), vec2(right.c, right.s));
+}
+
+fn last_entry(bulge: Bulge) -> vec2<real> {
+    return bulge.entry;
 }
 
 {#
@@ -105,7 +94,7 @@ fn team_load() -> Scale {
 {% endcall %}
 {{ householder.declare_product("u", m, [n, m - 1]|min, 0) if "u" in names else "" }}
 {{ householder.declare_product("v", n, [n - 2, 0]|max, 1) if "v" in names else "" }}
-{{ sweeps.declare_iteration(matrices) }}
+{{ sweeps.declare(matrices) }}
 {{ reduced.declare_sorted("s", "abs", ">") }}
 {% for name, rows in matrices %}
 {{ reduced.declare_store(name, rows, name == "v") }}

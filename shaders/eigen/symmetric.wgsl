@@ -6,50 +6,45 @@
 
 {# Declares `team_decompose()` for the operand `a`. It leaves the scaled values in `diagonal`, and any `vectors` in `v`. #}
 {% macro declare(vectors) %}
-{% set names = ["v"] if vectors else [] %}
 {{ reduced.declare() }}
-{{ sweeps.declare(names) }}
 
-fn first_chase(owner: u32) -> Chase {
-    let largest = largest_entries(owner);
-    // At least the spacing of the numbers near any eigenvalue, which a shift could not resolve.
-    var chase = Chase(owner, 0u, EPSILON * fma(2.0, largest.x, largest.y), 0u, false);
-{% for i in range(1, n) %}
-    chase.last = select(chase.last, {{ i }}u, abs(reduced[owner][{{ i }}].x) > chase.tolerance);
-{% endfor %}
-    return chase;
+// At least the spacing of the numbers near any eigenvalue, which a shift could not resolve.
+fn tolerance_for(largest: vec2<real>) -> real {
+    return EPSILON * fma(2.0, largest.x, largest.y);
 }
 
-// One QR step on rows 0 to `last`. The shift is subtracted explicitly, so a split on the way needs no care.
-fn sweep(chase: Chase) -> Chase {
-    let last = chase.last;
-    let corner = reduced_at(chase.owner, last);
-    let half_gap = 0.5 * (reduced_at(chase.owner, last - 1u).y - corner.y);
-    let shift = fma(select(real(-1.0), real(1.0), half_gap < 0.0), hypotenuse_excess(half_gap, corner.x), corner.y);
-    var on_diagonal = reduced[chase.owner][0].y;
-    var pivot = on_diagonal - shift;
-    var by = Givens(1.0, 0.0, 0.0);
-    var after = chase;
-    after.last = 0u;
-{% call sweeps.each_row(names, "vec2(by.s * pivot, on_diagonal)") %}
-        // A band that is never quite zero keeps a test for zero out of the chain from one pivot to the next.
-        let band = select(next.x, NEGLIGIBLE, abs(next.x) < NEGLIGIBLE);
-        let beside = by.c * band;
-        let below = next.y - shift;
-        let square = fma(pivot, pivot, band * band);
-        let inverse = inverse_root(square);
-        let above = by.s * (square * inverse);
-        by = Givens(pivot * inverse, band * inverse, 0.0);
-        pivot = fma(pivot, below, -band * beside) * inverse;
-        reduced[chase.owner][i] = vec2(above, fma(by.s, rotated(beside, below, by).x, on_diagonal));
-        on_diagonal = fma(by.c, pivot, shift);
-        after.last = select(after.last, i, abs(above) > chase.tolerance);
-    {% if vectors %}
-        v_turns[chase.record][i] = vec2(by.c, by.s);
-    {% endif %}
-{% endcall %}
-    after.last = select(after.last, last, abs(by.s * pivot) > chase.tolerance);
-    return after;
+// The shift is subtracted explicitly, so a split on the way needs no care.
+struct Bulge {
+    shift: real,
+    on_diagonal: real,
+    pivot: real,
+    by: Givens,
+}
+
+fn first_bulge(chase: Chase, top: real) -> Bulge {
+    let corner = chase.corner;
+    let half_gap = 0.5 * (corner.x - corner.z);
+    let shift = fma(select(real(-1.0), real(1.0), half_gap < 0.0), hypotenuse_excess(half_gap, corner.y), corner.z);
+    return Bulge(shift, top, top - shift, Givens(1.0, 0.0, 0.0));
+}
+
+fn advance(bulge: ptr<function, Bulge>, next: vec2<real>) -> Step {
+    let old = *bulge;
+    // A band that is never quite zero keeps a test for zero out of the chain from one pivot to the next.
+    let band = select(next.x, NEGLIGIBLE, abs(next.x) < NEGLIGIBLE);
+    let beside = old.by.c * band;
+    let below = next.y - old.shift;
+    let square = fma(old.pivot, old.pivot, band * band);
+    let inverse = inverse_root(square);
+    let by = Givens(old.pivot * inverse, band * inverse, 0.0);
+    let pivot = fma(old.pivot, below, -band * beside) * inverse;
+    *bulge = Bulge(old.shift, fma(by.c, pivot, old.shift), pivot, by);
+    let entry = vec2(old.by.s * (square * inverse), fma(by.s, rotated(beside, below, by).x, old.on_diagonal));
+    return Step(entry, vec2(by.c, by.s), vec2(by.c, by.s));
+}
+
+fn last_entry(bulge: Bulge) -> vec2<real> {
+    return vec2(bulge.by.s * bulge.pivot, bulge.on_diagonal);
 }
 
 {% call(start, part) householder.declare_steps("reduce", [n - 2, 0]|max if not lab // 128 % 2 else 1) %}
@@ -75,7 +70,7 @@ fn sweep(chase: Chase) -> Chase {
 {% if vectors %}
 {{ householder.declare_product("v", n, [n - 2, 0]|max, 1) }}
 {% endif %}
-{{ sweeps.declare_iteration([("v", n)] if vectors else []) }}
+{{ sweeps.declare([("v", n)] if vectors else []) }}
 
 struct Decomposition {
     // The `size_bits` of the largest entry.

@@ -9,31 +9,8 @@ Declares `team_factor(code, step)`, which turns H into L, and each further row b
 If pivot j is not a positive normal number, that is the fault `code + step·j`.
 #}
 {% macro declare_factor(n, rows) %}
-{% macro column(length) %}
-{% call steps.each(rows, 1) %}
-        if item >= j {
-            // Every lane works out the pivot, which saves an exchange.
-            var pivot = tall(j, j);
-            var sum = tall(item, j);
-    {% call steps.in_order(length) %}
-            let above = tall(j, l);
-            pivot = fma(-above, above, pivot);
-            sum = fma(-tall(item, l), above, sum);
-    {% endcall %}
-            let divisor = square_root(pivot);
-            if item == j {
-                set_root(j, divisor.value);
-                set_inverse_root(j, divisor.inverse);
-                require_or(is_positive_normal(pivot), code + step * j);
-            } else {
-                set_tall(item, j, divide(sum, divisor));
-            }
-        }
-{% endcall %}
-        team_sync();
-{% endmacro %}
 fn team_factor(code: u32, step: u32) {
-{% if n <= 16 and not lab % 2 %}
+{% if n <= 16 %}
     {% set slots = range((rows + plan.lanes - 1) // plan.lanes) %}
     // Rows wait in registers, so that one product parts a barrier from the next pivot.
     var first_fault = NO_FAULT;
@@ -68,19 +45,37 @@ fn team_factor(code: u32, step: u32) {
         {% endfor %}
     }
     {% endfor %}
-{% elif n <= 16 %}
-    {% for j in range(n) %}
-    { let j = {{ j }}u; {{ column(j) }} }
-    {% endfor %}
 {% else %}
-    for (var j = 0u; j < {{ n }}u; j++) { {{ column("j") }} }
+    for (var j = 0u; j < {{ n }}u; j++) {
+{% call steps.each(rows, 1) %}
+        if item >= j {
+            // Every lane works out the pivot, which saves an exchange.
+            var pivot = tall(j, j);
+            var sum = tall(item, j);
+    {% call steps.in_order("j") %}
+            let above = tall(j, l);
+            pivot = fma(-above, above, pivot);
+            sum = fma(-tall(item, l), above, sum);
+    {% endcall %}
+            let divisor = square_root(pivot);
+            if item == j {
+                set_root(j, divisor.value);
+                set_inverse_root(j, divisor.inverse);
+                require_or(is_positive_normal(pivot), code + step * j);
+            } else {
+                set_tall(item, j, divide(sum, divisor));
+            }
+        }
+{% endcall %}
+        team_sync();
+    }
 {% endif %}
 }
 {% endmacro %}
 
 {# Declares `team_substitute()`, after which `solution(r, j)` is entry j of L⁻ᵀy, for yᵀ the r-th of `count` rows. #}
 {% macro declare_substitute(n, count) %}
-{% if n <= 16 and not lab // 2 % 2 %}
+{% if n <= 16 %}
 fn solution(r: u32, j: u32) -> real { return tall({{ n }}u + r, j); }
 
 // One lane solves a short row, since a barrier takes longer than a column's products.
@@ -113,17 +108,10 @@ fn eliminate(j: u32, item: u32) {
 }
 
 fn team_substitute() {
-{% if n <= 16 %}
-    {% for j in range(1, [n, 1]|max)|reverse %}
-{% call steps.each(count * j, 3) %}eliminate({{ j }}u, item);{% endcall %}
-    team_sync();
-    {% endfor %}
-{% else %}
     for (var j = {{ n - 1 }}u; j > 0u; j--) {
         for (var item = lane; item < {{ count }}u * j; item += {{ plan.lanes }}u) { eliminate(j, item); }
         team_sync();
     }
-{% endif %}
 }
 {% endif %}
 {% endmacro %}

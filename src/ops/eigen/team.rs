@@ -6,7 +6,7 @@ use crate::ops::checked::Checked;
 use crate::{Result, Uplo};
 
 /// The bytes of a lane's registers that its rows may take.
-const ROW_BYTES: usize = 256;
+const ROW_BYTES: usize = 512;
 /// Up to this many rows, one lane takes the whole problem.
 const MOST_ROWS_ALONE: usize = 4;
 
@@ -66,7 +66,8 @@ fn kernel(shader: &'static str, call: &Checked, real: DType, a: View, matrices: 
         .prefer(Hints {
             tier: Some(Tier::Workgroup),
             lanes: Some(if m <= MOST_ROWS_ALONE { 1 } else { lanes }),
-            threads: Some(if m <= 8 { 32 } else { 128 }),
+            threads: Some(if n * real.size() <= 128 { 32 } else { 128 }),
+            staged: Some(m * n * matrices * real.size() <= 512),
             ..Hints::default()
         })
 }
