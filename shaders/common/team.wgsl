@@ -19,10 +19,8 @@ var<private> turn: u32;
 fn team_broadcast(value: real, owner: u32) -> real {
 {% if plan.tier == "thread" %}
     return value;
-{% elif plan.tier == "subgroup" %}
-    return subgroupShuffle(value, first_in_subgroup + owner);
-{% elif plan.lanes <= plan.subgroup %}
-    return subgroupShuffle(value, thread % {{ plan.subgroup }}u - lane + owner);
+{% elif plan.tier == "subgroup" or plan.lanes <= plan.subgroup %}
+    return {{ shuffle("value", "owner") }};
 {% else %}
     turn ^= 1u;
     if lane == owner { exchange[turn][team][0] = value; }
@@ -31,6 +29,11 @@ fn team_broadcast(value: real, owner: u32) -> real {
 {% endif %}
 }
 {% endmacro %}
+
+{# The `value` of the team's lane `source`, which lies in this lane's subgroup. #}
+{% macro shuffle(value, source) %}
+subgroupShuffle({{ value }}, {{ "first_in_subgroup + %s"|format(source) if plan.tier == "subgroup" else "(thread - lane + %s) %% %du"|format(source, plan.subgroup) }})
+{%- endmacro %}
 
 {# The row in this lane's `slot`. It may be past the last row. #}
 {% macro row(slot) %}(lane + {{ slot * plan.lanes }}u){% endmacro %}

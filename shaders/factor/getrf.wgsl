@@ -3,6 +3,7 @@ Eliminates a matrix in registers, for the `job`: "factor", which also solves for
 factors columns of a larger matrix from its row `params.first` on; "invert"; or "determinant".
 #}
 {% include "common/kernel.wgsl" %}
+{% import "common/coalesce.wgsl" as coalesce %}
 {% import "common/entry.wgsl" as entry %}
 {% import "common/rows.wgsl" as rows %}
 {% import "common/team.wgsl" as team %}
@@ -11,6 +12,7 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
 {% import "factor/steps.wgsl" as steps %}
 {{ team.declare() }}
 {{ pivoting.declare() }}
+{{ coalesce.declare(operands.a, n) }}
 {% include "factor/pivot.wgsl" %}
 {% if job == "determinant" %}
 {% include "factor/determinant.wgsl" %}
@@ -30,11 +32,7 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
     {% endfor %}
 {% endcall %}
 
-fn store_column(column: Column, place: Indices, j: u32, spoiled: bool) {
-    {% for slot in slots %}
-    if {{ team.row(slot) }} < {{ n }}u { result_set(u32(place[{{ slot }}]), j, select(column[{{ slot }}], not_a_number(), spoiled)); }
-    {% endfor %}
-}
+{{ coalesce.declare(operands.result, n, permuted=true) }}
 {% endif %}
 
 {% call entry.main() %}
@@ -43,9 +41,7 @@ fn store_column(column: Column, place: Indices, j: u32, spoiled: bool) {
     var a: Rows;
 {% for slot in slots %}
     let i{{ slot }} = min({{ team.row(slot) }}, max(height, 1u) - 1u);
-    {% for j in range(0, n, operands.a.width) %}
-    { let run = a_load(i{{ slot }}, {{ j }}u);{% for e in range(operands.a.width) %} a[{{ slot }}][{{ j + e }}] = run[{{ e }}];{% endfor %} }
-    {% endfor %}
+{{ coalesce.load(operands.a, "a", slot, n, "max(height, 1u) - 1u") }}
 {% endfor %}
 {% if "orders" in operands %}
     let order = orders_get();
@@ -68,18 +64,26 @@ fn store_column(column: Column, place: Indices, j: u32, spoiled: bool) {
     var largest: Column;
     scale_from_0(&a, by, &largest);
     finite = all_finite(largest, state.place);
+    let nan = not_a_number();
     let spoiled = info != 0 || !finite;
     // The exchanges of rows come back as exchanges of columns.
-    {% for j in range(n) %}
-    store_column({{ lu.column(j) }}, state.place, {{ lu.owner(j) if pivots else "%du"|format(j) }}, spoiled);
-    {% endfor %}
-{% else %}
-    {% for slot in slots %}
-    if {{ team.row(slot) }} < height {
-        {% for j in range(0, n, operands.a.width) %}
-        a_store(u32(state.place[{{ slot }}]), {{ j }}u{% for e in range(operands.a.width) %}, a[{{ slot }}][{{ j + e }}]{% endfor %});
+    let owners = Column({% for slot in slots %}as_carrier(state.chosen[{{ slot }}]), {% endfor %});
+    {% call(first, size) coalesce.each_piece(operands.result, n) %}
+    {
+        {% if size == 1 %}
+        let column = {{ lu.owner(first) }};
+        {% else %}
+        let k = {{ first }}u + lane % {{ size }}u;
+        let column = {{ "select(row_in(team_gather(owners, min(k, %du))), k, k >= %du)"|format(n - 1, n) }};
+        {% endif %}
+        {% for slot in slots %}
+        result_store_piece{{ size }}({% call(j) coalesce.piece(operands.result, first, size, n) %}select(a[{{ slot }}][{{ j }}], nan, spoiled){% endcall %}, u32(state.place[{{ slot }}]), height, column);
         {% endfor %}
     }
+    {% endcall %}
+{% else %}
+    {% for slot in slots %}
+{% call(j) coalesce.store(operands.a, n, "u32(state.place[%d])"|format(slot), "height") %}a[{{ slot }}][{{ j }}]{% endcall %}
     if {{ team.row(slot) }} < {{ n }}u { piv_set({{ team.row(slot) }}, first + u32(place_in(state.chosen[{{ slot }}]))); }
     {% endfor %}
 {% endif %}

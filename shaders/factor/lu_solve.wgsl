@@ -2,7 +2,7 @@
 {% import "common/team.wgsl" as team %}
 
 {# The row that was the pivot of step k. #}
-{% macro owner(k) %}row_of(state.chosen[{{ k // plan.lanes }}], {{ k % plan.lanes }}u){% endmacro %}
+{% macro owner(k) %}row_in(team_broadcast(as_carrier(state.chosen[{{ k // plan.lanes }}]), {{ k % plan.lanes }}u)){% endmacro %}
 
 {# Put this once at module scope. #}
 {% macro declare() %}
@@ -17,10 +17,9 @@ fn over_pivots(x: Column, by: Pivots) -> Column {
     return Column({% for slot in slots %}over(x[{{ slot }}], by[{{ slot }}]), {% endfor %});
 }
 
-// The row in the `key` of lane `holder`. It travels inside a real that `team_broadcast` carries unharmed.
-fn row_of(key: u32, holder: u32) -> u32 {
-    return high_bits(team_broadcast(with_high_bits(0.0, high_bits(1.0) | key), holder)) & ROW_MASK;
-}
+// A key inside a real, which the team's primitives carry unharmed.
+fn as_carrier(key: u32) -> real { return with_high_bits(0.0, high_bits(1.0) | key); }
+fn row_in(carrier: real) -> u32 { return high_bits(carrier) & ROW_MASK; }
 
 {% for name, later in [["forward", ">"], ["backward", "<"]] %}
 // The `known` entry in place k leaves the places that come later.

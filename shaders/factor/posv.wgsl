@@ -1,10 +1,12 @@
 {# potrf and posv: factors A, and then solves for B's columns if `solves`. A failed problem is left as it was.
 If it `continues`, A is the diagonal block of a larger matrix from row `params.first` on. #}
 {% include "common/kernel.wgsl" %}
+{% import "common/coalesce.wgsl" as coalesce %}
 {% import "common/entry.wgsl" as entry %}
 {% import "common/rows.wgsl" as rows %}
 {% import "common/team.wgsl" as team %}
 {{ team.declare() }}
+{{ coalesce.declare(operands.a, n) }}
 {% include "factor/cholesky.wgsl" %}
 {% if "orders" in operands %}
 {% include "factor/pivot.wgsl" %}
@@ -13,9 +15,13 @@ If it `continues`, A is the diagonal block of a larger matrix from row `params.f
 // A solution that is not finite is reported as the pivot after the last.
 const NOT_FINITE = {{ n + 1 }}i;
 
+{% set width = operands.a.width %}
+{% set last_row = "%du"|format([n - 1, 0]|max) %}
 {% call entry.main() %}
     var a: Rows;
-{{ rows.load_lower(operands.a, "a", n) }}
+    {% for slot in range(plan.lane_rows) %}
+{{ coalesce.load(operands.a, "a", slot, [((slot + 1) * plan.lanes + width - 1) // width * width, n]|min, last_row) }}
+    {% endfor %}
     {% if "orders" in operands %}
     let order = orders_get();
 {{ rows.pad_with_identity("a", n, "order") }}
@@ -32,9 +38,17 @@ const NOT_FINITE = {{ n + 1 }}i;
     {% if "orders" in operands %}
     if order > {{ n }}u { factored = BAD_INDEX; }
     {% endif %}
-    if factored == 0 {
-{{ rows.store_lower(operands.a, "a", n, "order" if "orders" in operands else none) }}
+    let height = select(0u, {{ "order" if "orders" in operands else "%du"|format(n) }}, factored == 0);
+    {% for slot in range(plan.lane_rows) if slot * plan.lanes < n %}
+    {
+        let i = {{ team.row(slot) }};
+        // A run that crosses the diagonal puts back the bits that it found beyond.
+        let crossing = a_load(min(i, {{ last_row }}), min(i, {{ last_row }}));
+{% call(j) coalesce.store(operands.a, [((slot + 1) * plan.lanes + width - 1) // width * width, n]|min, "i", "height") %}
+{{- "select(crossing[%d], a[%d][%d], %du <= i)"|format(j % width, slot, j, j) if j % width and j > slot * plan.lanes else "a[%d][%d]"|format(slot, j) -}}
+{% endcall %}
     }
+    {% endfor %}
 
     var finite = true;
 {% if solves %}

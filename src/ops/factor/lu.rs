@@ -70,7 +70,7 @@ impl Batch<'_, '_> {
             ("invert", 17..) => 4,
             _ => 1,
         };
-        let span = self.launcher.hints.lab.map(|lab| lab % 100).filter(|&span| span > 0).unwrap_or(span);
+        let span = self.launcher.hints.lab.map(|lab| lab % 10).filter(|&span| span > 0).unwrap_or(span);
         self.kernel("factor/getrf.wgsl")
             .constant("job", job)
             .constant("n", n)
