@@ -40,10 +40,16 @@ fn exp_tail(z: real) -> real {
     sum = fma(sum, z, 5.e-01);
     return sum;
 }
-fn atanh_tail(z: real) -> real {
-    var sum: real = 1.4790139e-01;
-    sum = fma(sum, z, 1.9994387e-01);
-    sum = fma(sum, z, 3.3333343e-01);
+fn log_tail(z: real) -> real {
+    var sum: real = -7.675227e-02;
+    sum = fma(sum, z, 1.2724571e-01);
+    sum = fma(sum, z, -1.3127883e-01);
+    sum = fma(sum, z, 1.4204638e-01);
+    sum = fma(sum, z, -1.6626593e-01);
+    sum = fma(sum, z, 2.0001242e-01);
+    sum = fma(sum, z, -2.5000784e-01);
+    sum = fma(sum, z, 3.333333e-01);
+    sum = fma(sum, z, -4.9999997e-01);
     return sum;
 }
 fn sinh_tail(z: real) -> real {
@@ -71,7 +77,7 @@ fn log_cosh_tail(z: real) -> real {
     sum = fma(sum, z, -8.333333e-02);
     return sum;
 }
-fn log1p_tail(z: real) -> real {
+fn small_log_tail(z: real) -> real {
     var sum: real = 1.6117825e-01;
     sum = fma(sum, z, -2.4686989e-01);
     sum = fma(sum, z, 3.332502e-01);
@@ -148,14 +154,27 @@ fn exp_tail(z: real) -> real {
     sum = fma(sum, z, 5.000000000000001e-01);
     return sum;
 }
-fn atanh_tail(z: real) -> real {
-    var sum: real = 7.308439459514911e-02;
-    sum = fma(sum, z, 7.665843434319214e-02);
-    sum = fma(sum, z, 9.091445085156985e-02);
-    sum = fma(sum, z, 1.1111105560224649e-01);
-    sum = fma(sum, z, 1.428571431303169e-01);
-    sum = fma(sum, z, 1.9999999999949655e-01);
-    sum = fma(sum, z, 3.333333333333335e-01);
+fn log_tail(z: real) -> real {
+    var sum: real = 2.6272882986756434e-02;
+    sum = fma(sum, z, -5.946178459052674e-02);
+    sum = fma(sum, z, 6.445524075665351e-02);
+    sum = fma(sum, z, -5.669226447936284e-02);
+    sum = fma(sum, z, 5.686158551888786e-02);
+    sum = fma(sum, z, -6.2025418397414545e-02);
+    sum = fma(sum, z, 6.682433315634416e-02);
+    sum = fma(sum, z, -7.148429815579105e-02);
+    sum = fma(sum, z, 7.6916508168521e-02);
+    sum = fma(sum, z, -8.332998246094507e-02);
+    sum = fma(sum, z, 9.09092146477436e-02);
+    sum = fma(sum, z, -1.0000011317575601e-01);
+    sum = fma(sum, z, 1.1111111105150424e-01);
+    sum = fma(sum, z, -1.2499999788630226e-01);
+    sum = fma(sum, z, 1.4285714282708467e-01);
+    sum = fma(sum, z, -1.6666666668639799e-01);
+    sum = fma(sum, z, 2.0000000000032003e-01);
+    sum = fma(sum, z, -2.4999999999992872e-01);
+    sum = fma(sum, z, 3.333333333333326e-01);
+    sum = fma(sum, z, -5.e-01);
     return sum;
 }
 fn sinh_tail(z: real) -> real {
@@ -201,7 +220,7 @@ fn log_cosh_tail(z: real) -> real {
     sum = fma(sum, z, -8.333333333333333e-02);
     return sum;
 }
-fn log1p_tail(z: real) -> real {
+fn small_log_tail(z: real) -> real {
     var sum: real = 5.028247540769286e-02;
     sum = fma(sum, z, -8.962548688587088e-02);
     sum = fma(sum, z, 1.0955355627178423e-01);

@@ -93,17 +93,15 @@ fn far_quarter_turns(size: real) -> QuarterTurns {
     return QuarterTurns(negated_if(distance * (0x1p-31 * PI), is_short), (turn[0] >> 30u) + u32(is_short));
 }
 
-// size − count·π/2, for a size below FAR_ANGLE and a whole count that is about as many quarter turns.
-fn less_quarter_turns(size: real, count: real) -> real {
-    let first = as_rounded(fma(count, -HALF_PI_PART0, size));
+// x − count·π/2, for an x within FAR_ANGLE and a whole count that is about as many quarter turns.
+fn less_quarter_turns(x: real, count: real) -> real {
+    let first = as_rounded(fma(count, -HALF_PI_PART0, x));
     let second = as_rounded(fma(count, -HALF_PI_PART1, first));
     return as_rounded(fma(count, -HALF_PI_PART2, second));
 }
 
 fn quarter_turns(size: real) -> QuarterTurns {
-{% if lab is not defined or lab != 7 %}
     if size >= FAR_ANGLE { return far_quarter_turns(size); }
-{% endif %}
     let turns = nearest_multiple(size, 2.0 / PI);
     return QuarterTurns(less_quarter_turns(size, turns.value), turns.count);
 }
@@ -161,6 +159,16 @@ fn precise_exp(x: real) -> real {
     return select(value, x, is_nan(x));
 }
 
+// exp(rate·x), which must not overflow. Its error grows with the exponent, so it is for terms that shrink faster.
+fn rough_exp(rate: real, x: real) -> real {
+{% if real == "f32" %}
+    return exp2(as_rounded(rate * (1.0 / LN2)) * x);
+{% else %}
+    let exponent = as_rounded(as_rounded(rate) * x);
+    return select(scaled_exp(exponent, 0), 0.0, exponent < EXP_LOWEST);
+{% endif %}
+}
+
 // A positive normal number as 2^exponent·(1 + excess), with 1 + excess between √½ and √2.
 struct NearOne {
     exponent: real,
@@ -173,13 +181,16 @@ fn split_near_one(x: real) -> NearOne {
     return NearOne(real(exponent), as_rounded(near_one - 1.0));
 }
 
-// ln(1 + f) = 2·atanh(s) with s = f/(2 + f), arranged so that the error of the division reaches only a small term.
+// 1 + x, with every digit of a small x.
+fn split_one_plus(x: real) -> NearOne {
+    let split = split_near_one(1.0 + x);
+    return NearOne(split.exponent, select(split.excess, x, split.exponent == 0.0));
+}
+
+// The logarithm of x, plus a small correction.
 fn log_plus(x: NearOne, correction: real) -> real {
     let f = x.excess;
-    let s = f / (2.0 + f);
-    let z = s * s;
-    let small = fma(-s, fma(-2.0 * z, atanh_tail(z), f), fma(x.exponent, LN2_PART1, correction));
-    return fma(x.exponent, LN2_PART0, as_rounded(f + as_rounded(small)));
+    return fma(x.exponent, LN2, as_rounded(fma(f * f, log_tail(f), f) + correction));
 }
 
 // The logarithm of a number that is not positive and normal.
@@ -194,10 +205,9 @@ fn precise_log(x: real) -> real {
 
 fn precise_log1p(x: real) -> real {
     let sum = as_rounded(1.0 + x);
-    let split = split_near_one(sum);
+    let split = split_one_plus(x);
     let lost = (x - as_rounded(sum - 1.0)) / sum;
-    let is_near = split.exponent == 0.0;
-    let value = log_plus(NearOne(split.exponent, select(split.excess, x, is_near)), select(lost, 0.0, is_near));
+    let value = log_plus(split, select(lost, 0.0, split.exponent == 0.0));
     return select(special_log(select(x, sum, is_finite(x))), value, is_finite(x) && is_positive_normal(sum));
 }
 
@@ -213,7 +223,7 @@ fn precise_sinh(x: real) -> real {
 fn precise_tanh(x: real) -> real {
     let size = min(abs(x), 20.0);
     let z = size * size;
-    let far = fma(-2.0, 1.0 / (scaled_exp(2.0 * size, 0) + 1.0), 1.0);
+    let far = fma(-2.0, 1.0 / (rough_exp(2.0, size) + 1.0), 1.0);
     let value = select(far, fma(size * z, tanh_tail(z), size), size < 0.625);
     return select(negated_if(value, has_sign_bit(x)), x, is_nan(x));
 }

@@ -2,7 +2,7 @@
 
 {% macro copy_stage(o, direction) %}
 {% set threads = plan.teams * plan.lanes %}
-{% set items = plan.teams * o.stage.lines * o.stage.runs %}
+{% set items = [plan.teams, o.turn or plan.teams]|min * o.stage.lines * o.stage.runs %}
 {# Unrolled copies are all in flight at once, up to a length that still compiles quickly. #}
 {% if items <= 64 * threads and direction == "in" and lab // 100000 % 10 == 1 %}
 {% for start in range(0, items, threads) %}
@@ -18,6 +18,26 @@
 {% endfor %}
 {% else %}
     for (var item = thread; item < {{ items }}u; item += {{ threads }}u) { {{ o.name }}_stage_{{ direction }}(item); }
+{% endif %}
+{% endmacro %}
+
+{# Wraps all stores to an operand that is written in turns. Every lane must reach it. #}
+{% macro in_turns(o) %}
+{% if o.stage and o.turn and o.turn < plan.teams %}
+    loop {
+        if live && team - {{ o.name }}_turn < {{ o.turn }}u {
+{{ caller() }}
+        }
+        if {{ o.name }}_turn + {{ o.turn }}u >= min(params.count - first_problem, {{ plan.teams }}u) { break; }
+        workgroupBarrier();
+{{ copy_stage(o, "out") }}
+        workgroupBarrier();
+        {{ o.name }}_turn += {{ o.turn }}u;
+    }
+{% else %}
+    {{ "if live" if o.parts == 1 else "" }} {
+{{ caller() }}
+    }
 {% endif %}
 {% endmacro %}
 

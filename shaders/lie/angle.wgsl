@@ -1,24 +1,20 @@
 // Angles on the circle. Needs common/elementary.wgsl.
 
 fn angle_wrap(x: real) -> real {
-    let size = abs(x);
-    // Within about π of zero.
-    var reduced: real;
-    if size_bits(x) < high_bits(FAR_ANGLE) {
-        // A factor just too small takes no turn from an angle that is already in range.
-        let turns = nearest_multiple(size, (1.0 - 4.0 * EPSILON) / (2.0 * PI));
-        let rest = less_quarter_turns(size, 4.0 * turns.value);
-        reduced = select(rest, rest - 2.0 * PI, rest > PI);
-    } else if is_finite(x) {
-        let turns = far_quarter_turns(size);
-        let quarters = turns.count & 3u;
-        let is_past_half = quarters == 3u || (quarters == 2u && turns.remainder > 0.0);
-        reduced = fma(real(i32(quarters) - select(0, 4, is_past_half)), PI / 2.0, turns.remainder);
-    } else {
-        return not_a_number();
-    }
-    let wrapped = negated_if(reduced, has_sign_bit(x));
-    return select(wrapped, real(PI), wrapped <= -PI);
+    let near = less_quarter_turns(x, 4.0 * nearest_multiple(x, 0.5 / PI).value);
+    // Next to a half turn, the count of turns may be one out.
+    if (size_bits(x) < high_bits(FAR_ANGLE)) & (abs(near) < 3.1415) { return near; }
+{% if lab is defined and lab == 1 %}
+    return select(not_a_number(), PI, is_finite(x));
+}
+fn unused(x: real) -> real {
+{% endif %}
+    let turns = quarter_turns(abs(x));
+    let quarters = turns.count & 3u;
+    let is_past_half = quarters == 3u || (quarters == 2u && turns.remainder > 0.0);
+    let reduced = fma(real(i32(quarters) - select(0, 4, is_past_half)), PI / 2.0, turns.remainder);
+    let wrapped = select(negated_if(reduced, has_sign_bit(x)), x, abs(x) <= PI);
+    return select(not_a_number(), select(wrapped, real(PI), wrapped <= -PI), is_finite(x));
 }
 
 fn angle_diff(a: real, b: real) -> real {

@@ -103,8 +103,8 @@ fn log_cosh(x: real) -> real {
     let z = x * x;
     let near = z * fma(z, log_cosh_tail(z), 0.5);
     // |x| − ln 2 + ln(1 + e^(−2|x|))
-    let small = scaled_exp(-2.0 * min(size, 20.0), 0);
-    let far = fma(small, fma(small, log1p_tail(small), 1.0), as_rounded(size - LN2));
+    let small = rough_exp(-2.0, size);
+    let far = fma(small, fma(small, small_log_tail(small), 1.0), as_rounded(size - LN2));
     return select(size, select(far, near, size < 1.0), is_finite(x));
 }
 

@@ -8,12 +8,8 @@ fn softmax_score(x: real, alpha: real) -> real {
 // exp(|α|·(score − top)) for a score below `top`, and 0 for one that equals it.
 fn softmax_lesser_weight(score: real, top: real, alpha: real) -> real {
     // In halves, the difference cannot overflow.
-    let half = as_rounded(select(abs(alpha), 1.0, alpha == 0.0) * fma(0.5, score, -as_rounded(0.5 * top)));
-{% if lab == 1 and real == "f32" %}
-    return select(0.0, exp2(half * (2.0 / LN2)), (score < top) & is_finite(top));
-{% else %}
-    return select(0.0, scaled_exp(2.0 * half, 0), (half >= 0.5 * EXP_LOWEST) & (score < top) & is_finite(top));
-{% endif %}
+    let half = fma(0.5, score, -as_rounded(0.5 * top));
+    return select(0.0, rough_exp(2.0 * select(abs(alpha), 1.0, alpha == 0.0), half), (score < top) & is_finite(top));
 }
 
 // Infinite scores that equal `top` have the weight 1 too.
@@ -27,5 +23,5 @@ fn softmax(x: real, alpha: real, top: real, rest: real) -> real {
 }
 
 fn logsumexp(alpha: real, top: real, rest: real) -> real {
-    return fma(abs(alpha), top, precise_log1p(rest));
+    return fma(abs(alpha), top, select(log_plus(split_one_plus(rest), 0.0), rest, is_nan(rest)));
 }

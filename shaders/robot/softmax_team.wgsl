@@ -57,8 +57,10 @@ fn add(a: vec2<real>, b: vec2<real>) -> vec2<real> { return a + b; }
 {% endcall %}
     sums[0].y = select(sums[0].y, not_a_number(), is_spoiled);
     var sum = team_sum(sums);
+{% if not whole %}
     // The scores past the end are −∞, which may be the top.
     sum.x = min(sum.x, real(params.length));
+{% endif %}
 
 {% if "y" in operands %}
     let share = 1.0 / (sum.x + sum.y);

@@ -39,6 +39,11 @@ def odd_tail(function: Callable[[mp.mpf], mp.mpf]) -> Callable[[mp.mpf], mp.mpf]
     return lambda z: (function(mp.sqrt(z)) / mp.sqrt(z) - 1) / z
 
 
+def log_tail(x: mp.mpf) -> mp.mpf:
+    """The p in ln(1 + x) = x + x²·p(x)."""
+    return (mp.log1p(x) - x) / x**2
+
+
 def polynomials() -> Iterator[tuple[str, Callable[[mp.mpf], mp.mpf], float, float, float]]:
     """Each has a name, a function, an interval, and the largest factor between its error and the result's."""
     quarter = 0.7855**2
@@ -46,11 +51,11 @@ def polynomials() -> Iterator[tuple[str, Callable[[mp.mpf], mp.mpf], float, floa
     yield "cos", lambda z: (mp.cos(mp.sqrt(z)) - 1 + z / 2) / z**2, 0, quarter, 0.55
     yield "atan", odd_tail(mp.atan), 0, 1, 1.3
     yield "exp", lambda r: (mp.expm1(r) - r) / r**2, -0.3467, 0.3466, 0.17
-    yield "atanh", odd_tail(mp.atanh), 0, 0.1716**2, 0.03
+    yield "log", log_tail, -0.293, 0.4143, 0.5
     yield "sinh", odd_tail(mp.sinh), 0, 1, 0.86
     yield "tanh", odd_tail(mp.tanh), 0, 0.625**2, 0.45
     yield "log_cosh", lambda z: (mp.log(mp.cosh(mp.sqrt(z))) - z / 2) / z**2, 0, 1, 2.3
-    yield "log1p", lambda e: (mp.log1p(e) - e) / e**2, 0, 0.1354, 0.043
+    yield "small_log", log_tail, 0, 0.1354, 0.043
 
 
 def lines(real: Precision) -> Iterator[str]:

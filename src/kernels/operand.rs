@@ -21,11 +21,22 @@ pub(crate) struct Operand {
     pub(super) stageable: bool,
     lower: bool,
     parts: usize,
+    turn: Option<usize>,
 }
 
 impl Operand {
     pub const fn read(name: &'static str) -> Self {
-        Self { name, reads: true, writes: false, wide_axes: 0, block: None, stageable: false, lower: false, parts: 1 }
+        Self {
+            name,
+            reads: true,
+            writes: false,
+            wide_axes: 0,
+            block: None,
+            stageable: false,
+            lower: false,
+            parts: 1,
+            turn: None,
+        }
     }
 
     /// An operand that is read, or that may be written only in part.
@@ -63,6 +74,12 @@ impl Operand {
     /// shader calls `entry.next_part` between them.
     pub const fn in_parts(self, parts: usize) -> Self {
         Self { parts, ..self }
+    }
+
+    /// For an operand that is only written: the stage holds at most so many `problems` at a time, and the shader stores
+    /// within `entry.in_turns`.
+    pub const fn in_turns(self, problems: usize) -> Self {
+        Self { turn: Some(problems), ..self }
     }
 
     /// Only the lower triangle matters, so staging skips the rest.

@@ -7,7 +7,7 @@ use super::flags::{QuatOrder, Uplo};
 use super::param::{ACTIVE, Access, Kind, Param, Part};
 use crate::Result;
 use crate::gpu::{Axis, DType, Strided, View};
-use crate::kernels::{Kernel, Launcher, Operand, VECTOR_BYTES};
+use crate::kernels::{Hints, Kernel, Launcher, Operand, VECTOR_BYTES};
 use serde::Serialize;
 
 /// The option of every op that has a parameter with a quaternion in it.
@@ -15,6 +15,8 @@ pub(super) const QUAT_ORDER: Param = Param::flag("quat_order", QuatOrder::CHOICE
 
 /// A long result passes through workgroup memory this many elements at a time, which fill whole cache sectors.
 const PART: usize = 24;
+/// A result takes about this much workgroup memory at most. More would leave room for too few workgroups at once.
+const STAGE_BYTES: usize = 5120;
 
 impl Op {
     /// As [`Op::usual`], for the function of the op's name in `library`. The function's own file comes last.
@@ -63,11 +65,11 @@ fn launch_elementwise(checked: &Checked, launcher: &mut Launcher) -> Result<()> 
 
 fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (call, batch_rank) = (&checked.call, checked.batch.len());
+    let lab = launcher.hints.lab.unwrap_or(0);
+    let together = 1 + lab / 10 % 10;
     let kernel = Kernel::new("common/fixed.wgsl", batch_rank);
     let mut kernel = checked.sizes.iter().fold(kernel, |kernel, (name, len)| kernel.constant(name, len));
     let is_masked = call.get(ACTIVE.name).is_some();
-    let lab = launcher.hints.lab.unwrap_or(0);
-    let together = 1 << (lab / 10 % 10);
     let (mut values, mut arguments) = (Vec::new(), Vec::new());
     for param in call.op.params.iter().filter(|param| !param.is_storage_only && param.name != ACTIVE.name) {
         match (param.kind, call.get(param.name)) {
@@ -85,16 +87,12 @@ fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
                 if let Some(view) = checked.optional(param.name) {
                     let mut view = as_stored(view, &value.shape);
                     if together > 1 {
-                        let step = view.axes[0].stride;
-                        view.axes = vec![Axis { len: view.axes[0].len / together, stride: step * together as isize }];
-                        if step != 0 {
-                            view.axes.push(Axis { len: together * value.order.len(), stride: 1 });
-                        }
+                        view = as_stored(view.split(0, 2), &[&[2], &value.shape[..]].concat());
                     }
                     value.stored = view.shape().split_off(batch_rank);
                     value.is_loaded = value.is_argument && !call.skips(param);
                     if value.is_loaded || param.is_written() {
-                        kernel = kernel.operand(operand(param, &value, &view, is_masked, lab), view);
+                        kernel = kernel.operand(operand(param, &value, is_masked, lab), view);
                     }
                 }
                 arguments.extend(value.is_argument.then_some(Argument::Value(param.name)));
@@ -102,12 +100,15 @@ fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
             }
         }
     }
+    let is_staged =
+        values.iter().any(|value| !value.output.is_empty() && !value.stored.is_empty() && !value.is_one_access());
     launcher.run(
         kernel
             .operand(Operand::read(ACTIVE.name), checked.optional(ACTIVE.name))
             .constant("library", call.op.library)
             .constant("function", call.op.name)
             .constant("together", together)
+            .prefer(Hints { threads: Some(if is_staged { 128 } else { 256 }), ..Hints::default() })
             .constant("values", values)
             .constant("arguments", arguments),
     )
@@ -137,6 +138,14 @@ impl Passed {
             output: param.output,
         }
     }
+
+    fn bytes(&self) -> usize {
+        self.stored.iter().product::<usize>() * self.scalar.size()
+    }
+
+    fn is_one_access(&self) -> bool {
+        self.bytes().is_power_of_two() && self.bytes() <= VECTOR_BYTES
+    }
 }
 
 /// Each problem's leading block of `shape`, as one axis if it has no gaps, which allows wider accesses.
@@ -150,23 +159,24 @@ fn as_stored(view: View, shape: &[usize]) -> View {
     view
 }
 
-fn operand(param: &Param, value: &Passed, view: &View, is_masked: bool, lab: usize) -> Operand {
+/// Loads go straight to memory, since the cache serves the lanes that share a line. Stores that leave gaps in a line are
+/// slow, so results are staged.
+fn operand(param: &Param, value: &Passed, is_masked: bool, lab: usize) -> Operand {
     let operand = match (param.is_written(), value.is_loaded) {
         (false, _) => Operand::read(param.name),
         (true, true) => Operand::update(param.name),
         (true, false) => Operand::write(param.name),
     };
     let operand = if value.stored.len() == 1 { operand.wide() } else { operand };
-    let count: usize = value.stored.iter().product();
-    let is_one_access = count.is_power_of_two() && count * value.scalar.size() <= VECTOR_BYTES;
-    let batch = &view.axes[..view.axes.len() - value.stored.len()];
-    let is_shared = batch.iter().any(|axis| axis.len > 1) && batch.iter().all(|axis| axis.reach() == 0);
-    let is_streamed = !value.is_loaded && !is_masked && value.stored.len() == 1;
-    let parts = if is_streamed && count > 2 * PART && count.is_multiple_of(PART) { count / PART } else { 1 };
-    let parts = if lab % 10 >= 2 && is_streamed && count == 36 { 3 } else { parts };
-    if is_one_access || is_shared || (lab % 2 == 1 && !param.is_written()) {
+    let count = value.order.len();
+    if value.is_one_access() || (!param.is_written() && lab / 100 == 0) {
         operand
+    } else if value.is_loaded || is_masked {
+        operand.stageable()
+    } else if value.stored.len() == 1 && count > 2 * PART && count.is_multiple_of(PART) && lab % 10 == 0 {
+        operand.stageable().in_parts(count / PART)
     } else {
-        operand.stageable().in_parts(parts)
+        let room = [STAGE_BYTES, 2560, 10240, 1280, STAGE_BYTES][lab % 10];
+        operand.stageable().in_turns(1 << (room / value.bytes()).max(8).ilog2())
     }
 }

@@ -3,9 +3,9 @@
 use super::checked::Checked;
 use super::declare::{Family::Softmax as Family, Op};
 use super::level1::map;
-use super::level1::reduce::{Fold, SEGMENT, State, segment_kernel, within_bindings};
+use super::level1::reduce::{Fold, SEGMENT, State, reducing_plan, segment_kernel, within_bindings};
 use super::param::{ALPHA, Param};
-use crate::kernels::{Launcher, Operand};
+use crate::kernels::{Hints, Launcher, Operand};
 use crate::{DType, Error, Result, Scalar, Tensor};
 
 const X: Param = Param::array("x", "n").spec("array").unread_if_zero("alpha");
@@ -78,10 +78,20 @@ fn weigh(call: &Checked, launcher: &mut Launcher, output: &'static str) -> Resul
     let (x, n) = (within_bindings(launcher, call.view("x"))?, call.sizes["n"]);
     let written = call.view(output);
     if n <= SEGMENT && launcher.axis_to_cut(&written, &written.axes[call.batch.len()..]).is_none() {
+        let (mut plan, mut operand) = (reducing_plan(n), Operand::write(output).wide());
+        if output == "y" {
+            let runs = n.div_ceil(4).next_power_of_two();
+            // Stores must fill their lines: neighbouring lanes make them, or a stage does for short odd lengths.
+            let is_staged = n > 2 && n < 16 && !n.is_multiple_of(4);
+            let lanes = if is_staged { 1 } else { (runs / 2).max(runs.min(2)).min(32) };
+            plan = Hints { lanes: Some(lanes), ..Hints::default() };
+            operand = if is_staged { operand.stageable() } else { operand };
+        }
         let kernel = segment_kernel("robot/softmax_team.wgsl", call.batch.len(), n)
+            .prefer(plan)
             .operand(Operand::read("x").wide(), x)
             .operand(Operand::read("alpha"), call.view("alpha"))
-            .operand(Operand::write(output).wide(), written);
+            .operand(operand, written);
         return launcher.run(kernel);
     }
     let (vectors, alpha) = (vec![("x", x)], call.named(&["alpha"]));

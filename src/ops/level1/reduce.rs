@@ -2,7 +2,7 @@
 
 use super::map;
 use crate::gpu::{DType, View};
-use crate::kernels::{Kernel, Launcher, Operand};
+use crate::kernels::{Hints, Kernel, Launcher, Operand};
 use crate::ops::checked::Checked;
 use crate::{Error, Result};
 use std::ops::Range;
@@ -110,6 +110,7 @@ impl Fold {
         span: usize,
     ) -> Kernel {
         let kernel = segment_kernel("level1/reduce.wgsl", batch_rank, inputs[0].1.axes[batch_rank].len)
+            .prefer(reducing_plan(inputs[0].1.axes[batch_rank].len))
             .constant("fold", self.shader)
             .constant("variant", self.variant)
             .constant("glances", self.shader == Self::NORM.shader)
@@ -143,6 +144,12 @@ pub(in crate::ops) fn segment_kernel(shader: &'static str, batch_rank: usize, le
         .constant("steps", runs / rows)
         .constant("whole", length == 4 * runs)
         .size("length", length)
+}
+
+/// Every lane repeats the work of combining and finishing, so each takes up to eight runs.
+pub(in crate::ops) fn reducing_plan(length: usize) -> Hints {
+    let lanes = (length.div_ceil(4).next_power_of_two() / MOST_STEPS).max(1);
+    Hints { lanes: Some(lanes), threads: Some(256), ..Hints::default() }
 }
 
 /// The whole segments of an axis, and then the rest: their numbers, and what makes them another batch axis of a view.
