@@ -1,172 +1,195 @@
 {#
-One panel of a large triangular solve with one column. The first workgroup solves for the panel's rows, strip by strip.
-Meanwhile each other workgroup subtracts the previous panel's effect from one strip of the rows still to come.
+One panel of a large triangular solve with one column. Every workgroup solves the whole panel, since none can wait for
+another, and subtracts its effect from its own `share` of B's rows that are still to come. The first also stores it in x.
 
-The window is the columns of both panels. All but the first `reserved` lanes multiply a strip's part of it by what is known
-of x, standing `across` wide with `depth` 4×4 blocks each. One lane then substitutes through the strip's diagonal tile,
-with no word to any other, while the next strip is on its way from memory.
+The panel's columns are taken in steps of `across` 4×4 blocks, with a lane for each block. A lane fetches its blocks
+`depth` steps ahead and keeps a sum over them, which it hands in when its rows have their turn.
 #}
 {% include "common/kernel.wgsl" %}
 {% import "common/block.wgsl" as block %}
 {% import "common/entry.wgsl" as entry %}
 {% import "level3/triangular.wgsl" as triangular %}
 {{ triangular.declare() }}
-{% set fours = strip // 4 %}
-const STRIP = {{ strip }}u;
+{% set bounds = ["params.n", "params.n"] %}
+{% set width = 4 * across %}
+{% set single, hoist, late, conditional, scouts = [options % 2, options // 2 % 2, options // 4 % 2, options // 8 % 2, options // 16 % 2] %}
 const PANEL = {{ panel }}u;
-// Where this panel and the previous one start in the window.
-const CURRENT = {{ "0u" if upper or not ahead else "PANEL" }};
-const PREVIOUS = {{ "PANEL - CURRENT" if ahead else "0u" }};
-var<private> first: u32;
+const STEP = {{ width }}u;
 
-// The window's entries of x. Those not yet solved for hold the right-hand side.
-var<workgroup> known: array<vec4<real>, {{ across * depth }}>;
-var<workgroup> pivots: array<Pivot, STRIP>;
-// By columns.
-var<workgroup> tile: array<array<vec4<real>, {{ fours }}>, STRIP>;
-// The odd pitch spreads the lanes over the banks.
-var<workgroup> shares: array<array<vec4<real>, {{ fours + 1 }}>, {{ across }}>;
-var<workgroup> remainders: array<real, STRIP>;
+// Each row's part of the diagonal tile of its step, and the reciprocal of its diagonal entry as the sum of two numbers.
+var<workgroup> tiles: array<array<vec4<real>, {{ across }}>, PANEL>;
+var<workgroup> inverses: array<array<vec4<real>, 2>, {{ panel // 4 }}>;
+// Steps take turns between two areas, so one barrier each is enough.
+var<workgroup> handed: array<array<array<vec4<real>, {{ across }}>, {{ across }}>, 2>;
+{% if single %}
+var<workgroup> known: array<vec4<real>, {{ across }}>;
+{% endif %}
 
+// This lane's first row in A, its block among those of a step, and the step in which its rows are solved for.
+var<private> row: u32;
+var<private> part: u32;
+var<private> turn: u32;
+var<private> steps: u32;
 var<private> blocks: array<Block, {{ depth }}>;
-// This lane's first block in a strip of the window, down and across.
-var<private> place: vec2<u32>;
+var<private> sums: vec4<real>;
+// The right-hand side on one lane of each row, and zeros on the others. Each row is scaled as its pivot is.
+var<private> start: vec4<real>;
+var<private> scale: vec4<real> = vec4(1.0);
+var<private> solved: vec4<real>;
 
-// The column of A at `at` in the window. It wraps around before the first.
-fn column_at(at: u32) -> u32 { return first - CURRENT + at; }
+// Where a step's columns start in the panel.
+fn place_of(step: u32) -> u32 { return STEP * {{ "(steps - 1u - step)" if upper else "step" }}; }
 
-// Whether the strip from `row` takes the product of the block at `at` with x.
-fn is_known(row: u32, at: u32) -> bool {
-    let column = column_at(at);
-    let is_solved = (group == 0u) & {{ "(column >= row + STRIP)" if upper else "(column < row)" }};
-    return (column < params.n) & (is_solved | ({{ "at - PREVIOUS < PANEL" if ahead else "group != 0u" }}){{ " | !live" if scouts else "" }});
+fn fetch(step: u32) -> Block {
+    // A lane that has had its turn asks for what others do, which costs less than a branch.
+    let i = {{ "row" if conditional else 'select(%s, row, step < turn)'|format("0u" if upper else "(params.n - 1u) & ~3u") }};
+    let j = params.first + place_of(min(step, steps - 1u)) + 4u * part;
+    var a: Block;
+{{ block.load(operands.a, "a", ["i", "j"], [4, 4], bounds) }}
+    return a;
 }
 
-fn is_in_tile(row: u32, at: u32) -> bool {
-    let within = column_at(at) - row;
-    return (group == 0u) & (within < STRIP) & (within {{ ">=" if upper else "<=" }} 4u * place.x);
-}
-
-fn fetch(row: u32) {
-    let i = row + 4u * place.x;
-{% for d in range(depth) %}
+fn lay_out_diagonal() {
+    let column = row / STEP * STEP + 4u * part;
+    var a: Block;
+{{ block.load(operands.a, "a", ["row", "column"], [4, 4], bounds) }}
+    var inverse = array(vec4<real>(1.0), vec4<real>());
+{% for r in range(4) %}
     {
-        let at = 4u * (place.y + {{ d * across }}u);
-        let j = column_at(at);
-        if is_known(row, at) | is_in_tile(row, at) {
-{{ block.load(operands.a, "blocks[%d]"|format(d), ["i", "j"], [4, 4], ["params.n", "params.n"]) }}
-        }
-    }
-{% endfor %}
-}
-
-fn multiply(row: u32) {
-    var sums = vec4<real>();
-{% for d in range(depth) %}
-    {
-        let at = 4u * (place.y + {{ d * across }}u);
-        let a = blocks[{{ d }}];
-        let x = known[at / 4u];
-    {% for c in range(4) %}
-        let column{{ c }} = vec4(a[0][{{ c }}], a[1][{{ c }}], a[2][{{ c }}], a[3][{{ c }}]);
-    {% endfor %}
-        let product = fma(column3, vec4(x.w), fma(column2, vec4(x.z), fma(column1, vec4(x.y), fma(column0, vec4(x.x), sums))));
-        sums = select(sums, product, is_known(row, at));
-        if is_in_tile(row, at) {
-    {% for c in range(4) %}
-            tile[column_at(at) - row + {{ c }}u][place.x] = select(vec4<real>(), column{{ c }}, {{ "column_at(at) + %du < params.n"|format(c) if upper else "true" }});
-    {% endfor %}
-        }
-    }
-{% endfor %}
-    shares[place.y][place.x] = sums;
-}
-
-{% macro pairwise(first, count) -%}
-{{ "shares[%d][lane / 4u][lane %% 4u]"|format(first) if count == 1
-    else "(%s + %s)"|format(pairwise(first, count // 2), pairwise(first + count // 2, count - count // 2)) }}
-{%- endmacro %}
-
-// The sum of the strip's row `lane`.
-fn row_sum() -> real { return {{ pairwise(0, across) }}; }
-
-// Solves for the strip that starts at `start` in the panel.
-fn substitute(start: u32) {
-    var x = remainders;
-{% for j in (range(strip)|reverse if upper else range(strip)) %}
+        let i = row + {{ r }}u;
     {% if not unit %}
-    x[{{ j }}] = divide(x[{{ j }}] * pivots[{{ j }}].scale, pivots[{{ j }}].by);
+        let last = min(i, params.n - 1u);
+        let pivot = pivot_of(last);
+        scale[{{ r }}] = pivot.scale;
+        inverse[0][{{ r }}] = pivot.by.inverse;
+        inverse[1][{{ r }}] = fma(-pivot.by.inverse, pivot.by.value, 1.0) * pivot.by.inverse;
     {% endif %}
-    {% for four in (range((j + 3) // 4)|reverse if upper else range((j + 1) // 4, fours)) %}
-    {
-        let a = tile[{{ j }}][{{ four }}];
-        {% for i in range(4 * four, 4 * four + 4) if (i < j if upper else i > j) %}
-        x[{{ i }}] = fma(-a[{{ i % 4 }}], x[{{ j }}], x[{{ i }}]);
-        {% endfor %}
+        let entries = vec4(a[{{ r }}][0], a[{{ r }}][1], a[{{ r }}][2], a[{{ r }}][3]) * scale[{{ r }}];
+        tiles[i - params.first][part] = select(vec4<real>(), entries, column + vec4(0u, 1u, 2u, 3u) < vec4(params.n));
     }
+{% endfor %}
+    if part == 0u { inverses[(row - params.first) / 4u] = inverse; }
+}
+
+fn hand_in(step: u32) {
+    if step == turn { handed[step % 2u][row / 4u % {{ across }}u][part] = (start - sums) * scale; }
+}
+
+{% macro load_tile() %}
+    let place = place_of(step);
+{% for four in range(across) %}
+    let inverse{{ four }} = inverses[place / 4u + {{ four }}u];
+    {% for r in range(4) %}{% for other in (range(four, across) if upper else range(four + 1)) %}
+    let a{{ 4 * four + r }}_{{ other }} = tiles[place + {{ 4 * four + r }}u][{{ other }}];
+    {% endfor %}{% endfor %}
+{% endfor %}
+{% endmacro %}
+
+{% macro substitute() %}
+{% for j in (range(width)|reverse if upper else range(width)) if options // 128 % 2 == 0 %}
+    {% set entry = "x%d[%d]"|format(j // 4, j % 4) %}
+    {% if not unit %}
+    {{ entry }} = fma({{ entry }}, inverse{{ j // 4 }}[0][{{ j % 4 }}], {{ entry }} * inverse{{ j // 4 }}[1][{{ j % 4 }}]);
+    {% endif %}
+    {% for i in (range(j)|reverse if upper else range(j + 1, width)) %}
+    x{{ i // 4 }}[{{ i % 4 }}] = fma(-a{{ i }}_{{ j // 4 }}[{{ j % 4 }}], {{ entry }}, x{{ i // 4 }}[{{ i % 4 }}]);
     {% endfor %}
 {% endfor %}
-{% for i in range(0, strip, 4) %}
-    known[(CURRENT + start) / 4u + {{ i // 4 }}u] = vec4(x[{{ i }}], x[{{ i + 1 }}], x[{{ i + 2 }}], x[{{ i + 3 }}]);
-{% endfor %}
+{% endmacro %}
+
+{% macro refill(slot, ahead) %}
+{% if options // 64 % 2 == 0 %}
+    if {{ "step + %du < min(turn, steps)"|format(ahead) if conditional else "true" }} { blocks[{{ slot }}] = fetch(step + {{ ahead }}u); }
+{% endif %}
+{% endmacro %}
+
+{% for slot in range(depth) %}
+fn take_step{{ slot }}(step: u32) {
+    {{ load_tile() if hoist else "" }}
+    workgroupBarrier();
+    var x = vec4<real>();
+    if {{ "(step == turn) & (part == 0u) & (row % STEP == 0u)" if single else "step <= turn" if conditional else "true" }} {
+    {% for four in range(across) %}
+        let parts{{ four }} = handed[step % 2u][{{ four }}];
+        var x{{ four }} = (parts{{ four }}[0] + parts{{ four }}[1]){{ " + (parts%d[2] + parts%d[3])"|format(four, four) if across == 4 else "" }};
+    {% endfor %}
+        {{ "" if hoist else load_tile() }}
+        {{ refill((slot + depth - 1) % depth, depth - 1) if late and not single else "" }}
+{{ substitute() }}
+    {% for four in range(across) %}
+        {{ "known[%d] = x%d;"|format(four, four) if single else "x = select(x, x%d, part == %du);"|format(four, four) }}
+    {% endfor %}
+    }
+    {% if single %}
+    workgroupBarrier();
+    x = known[part];
+    {% endif %}
+    solved = select(solved, x, step == turn);
+    let a = blocks[{{ slot }}];
+    {% for c in (range(4)|reverse if upper else range(4)) %}
+    sums = fma(vec4(a[0][{{ c }}], a[1][{{ c }}], a[2][{{ c }}], a[3][{{ c }}]), vec4(x[{{ c }}]), sums);
+    {% endfor %}
+    hand_in(step + 1u);
+    {{ "" if late and not single else refill(slot, depth) }}
 }
+{% endfor %}
 
 {% call entry.main() %}
+{% if scouts %}
+    if group >= params.workers {
+        let next = params.first {{ "-" if upper else "+" }} PANEL;
+        let top = {{ "next + PANEL - (group - params.workers + 1u) * 64u" if upper else "next + (group - params.workers) * 64u" }};
+        const APART = {{ 8 if real == "f32" else 4 }}u;
+        var seen = real();
+    {% for at in range(0, 64 * panel // (8 if real == "f32" else 4), plan.lanes) %}
+        {
+            let at = (lane + {{ at }}u) * APART % (64u * PANEL);
+            let place = min(vec2(top, next) + {{ "vec2(at % 64u, at / 64u)" if operands.a.unit == 0 else "vec2(at / PANEL, at % PANEL)" }}, vec2(params.n - 1u));
+            seen += a_get(place.x, place.y);
+        }
+    {% endfor %}
+        if low_bits(seen) == 0x12345678u { x_set(params.first, 0u, seen); }
+        return;
+    }
+{% endif %}
 {{ triangular.begin_report() }}
-    first = params.first;
-    group += params.skipped;
-    let is_scout = {{ "group >= params.workers" if scouts else "false" }};
-    if is_scout { first {{ "-=" if upper else "+=" }} PANEL; live = false; }
-    let multiplies = lane >= {{ reserved }}u;
-    let number = lane - {{ reserved }}u;
-    place = {{ "vec2(number %% %du, number / %du)"|format(fours, fours) if operands.a.unit == 0 else "vec2(number / %du, number %% %du)"|format(across, across) }};
-    let strips = select(1u, (min(PANEL, params.n - first) + STRIP - 1u) / STRIP, group == 0u);
-    var row = select({{ "0u" if upper else "first + PANEL" }} + (group - 1u) * STRIP, first{{ " + (strips - 1u) * STRIP" if upper else "" }}, group == 0u);
-    if is_scout { row = first + (group - params.workers) * STRIP; }
-    if multiplies { fetch(row); }
-
-    for (var four = lane; four < {{ across * depth }}u; four += {{ plan.lanes }}u) {
-        let is_previous = {{ "4u * four - PREVIOUS < PANEL" if ahead else "group != 0u" }};
-        var x = vec4<real>();
-        if is_previous | (group == 0u) {
-{% for e in range(4) %}
-            let i{{ e }} = column_at(4u * four + {{ e }}u);
-            let b{{ e }} = b_get(min(i{{ e }}, params.n - 1u), 0u);
-            x[{{ e }}] = select(real(), select(entered(b{{ e }}), b{{ e }}, is_previous), i{{ e }} < params.n);
+    let down = 4u * (lane / {{ across }}u);
+    let is_in_panel = down < PANEL;
+    part = lane % {{ across }}u;
+    steps = (min(PANEL, params.n - params.first) + STEP - 1u) / STEP;
+    row = down + select(group * {{ share }}u {{ "- PANEL" if upper else "+ params.first" }}, params.first, is_in_panel);
+    turn = select(steps, place_of(down / STEP) / STEP, down / STEP < steps);
+{% for slot in range(depth) %}
+    blocks[{{ slot }}] = fetch({{ slot }}u);
 {% endfor %}
-        }
-        known[four] = x;
+{% for r in range(4) %}
+    start[{{ r }}] = select(real(), entered(b_get(min(row + {{ r }}u, params.n - 1u), 0u)), (part == 0u) & (row + {{ r }}u < params.n));
+{% endfor %}
+    if is_in_panel { lay_out_diagonal(); }
+    hand_in(0u);
+    {{ "workgroupBarrier();" if hoist else "" }}
+
+    for (var step = 0u; step < steps; step += {{ depth }}u) {
+{% for slot in range(depth) %}
+        if step + {{ slot }}u >= steps { break; }
+        take_step{{ slot }}(step + {{ slot }}u);
+{% endfor %}
     }
 
-    for (var done = 1u; done <= {{ "min(strips, 1u)" if profile == 4 else "strips" }}; done++) {
-        workgroupBarrier();
-        if multiplies { multiply(row); }
-{% if early %}
-        if multiplies & (done < strips) { fetch(row {{ "-" if upper else "+" }} STRIP); }
-{% endif %}
-        workgroupBarrier();
-        let start = row - first;
-        if lane < STRIP {
-            let i = row + lane;
-            let sum = row_sum();
-            if group == 0u {
-                remainders[lane] = select(real(), known[(CURRENT + start + lane) / 4u][lane % 4u] - sum, i < params.n);
-{% if not unit %}
-                pivots[lane] = pivot_from(select(real(1.0), tile[lane][lane / 4u][lane % 4u], i < params.n), i);
-{% endif %}
-            } else if i < params.n {
-                b_set(i, 0u, entered(b_get(i, 0u)) - sum);
-            }
-        }
-        workgroupBarrier();
-        row {{ "-=" if upper else "+=" }} STRIP;
-        if multiplies & (done < strips) {{ "& false" if early or profile in [2, 3] else "" }} { fetch(row); }
-        if (lane == 0u) & (group == 0u) {{ "& false" if profile in [1, 3] else "" }} { substitute(start); }
-    }
+    // The rows still to come add up their sums where the tiles were.
     workgroupBarrier();
-
-    for (var at = lane; (at < min(PANEL, params.n - first)) & (group == 0u); at += {{ plan.lanes }}u) {
-        b_set(first + at, 0u, finished(known[(CURRENT + at) / 4u][at % 4u], true));
+    if !is_in_panel { tiles[(down - PANEL) / 4u][part] = start - sums; }
+    workgroupBarrier();
+    if is_in_panel {
+        for (var r = 0u; r < 4u; r++) {
+            if (group == 0u) & (row / 4u % {{ across }}u == part) & (row + r < params.n) { x_set(row + r, 0u, finished(solved[r], true)); }
+        }
+    } else {
+        let parts = tiles[(down - PANEL) / 4u];
+        let left = (parts[0] + parts[1]){{ " + (parts[2] + parts[3])" if across == 4 else "" }};
+        for (var r = 0u; r < 4u; r++) {
+            if (part == 0u) & (row + r < {{ "params.first" if upper else "params.n" }}) { b_set(row + r, 0u, left[r]); }
+        }
     }
 {{ triangular.report() }}
 {% endcall %}

@@ -120,16 +120,8 @@ impl Triangular {
         let [n, columns] = self.sizes();
         if self.b.count() == 0 {
             Ok(())
-        } else if n > PANEL && columns == 1 && !self.is_too_tall(launcher) && launcher.hints.lab != Some(9) {
-            let panels = substitution::panels(launcher, self.alpha.axes.len(), n, self.uplo == Uplo::Upper);
-            panels.into_iter().try_for_each(|(kernel, is_first)| {
-                let kernel = kernel.operand(Operand::update("b"), self.b.clone());
-                self.clone().run_kernel(
-                    launcher,
-                    kernel,
-                    Some(Progress { scales: progress.scales && is_first, ..progress.clone() }),
-                )
-            })
+        } else if n > PANEL && n <= substitution::largest(launcher) && columns == 1 && !self.is_too_tall(launcher) {
+            self.solve_by_panels(launcher, progress)
         } else if n > PANEL >> (launcher.hints.lab.unwrap_or(0) / 100_000_000_000) || self.is_too_tall(launcher) {
             let (source, update, target) = self.halves();
             let rows_above = |is_top: bool| progress.first_row + if is_top { 0 } else { halves(n)[1].start };
@@ -144,6 +136,17 @@ impl Triangular {
         } else {
             self.run(launcher, Some(progress))
         }
+    }
+
+    /// Workgroups read a panel's right-hand side while one writes its solution, so that goes to scratch first.
+    fn solve_by_panels(self, launcher: &mut Launcher, mut progress: Progress) -> Result<()> {
+        let x = launcher.gpu.allocate(launcher.real, &self.b.shape())?;
+        for kernel in substitution::panels(launcher, self.alpha.axes.len(), self.sizes()[0], self.uplo == Uplo::Upper) {
+            let kernel = kernel.operand(Operand::update("b"), self.b.clone()).operand(Operand::update("x"), x.clone());
+            self.clone().run_kernel(launcher, kernel, Some(progress.clone()))?;
+            progress.scales = false;
+        }
+        Product::copy(launcher, x, self.b, self.active)
     }
 
     fn on_left(self) -> Self {
