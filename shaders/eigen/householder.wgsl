@@ -115,42 +115,90 @@ are the `columns` columns of `matrix`. What H takes from those after k goes to t
 {% endfor %}
 {% endmacro %}
 
+{# Multiplies the `count` rows of `matrix` by the reflection `kept`, of `rows` rows, which is zero before row `first`. #}
+{% macro reflect_rows(matrix, count, kept, rows, first) %}
+{% set slots = range((count - 1) // plan.lanes + 1) %}
+{% for slot in range(first // plan.lanes, (rows - 1) // plan.lanes + 1) %}
+    if {{ team.row(slot) }} < {{ rows }}u { vector[own()][{{ team.row(slot) }}] = {{ kept }}.vector[{{ slot }}]; }
+{% endfor %}
+    let factor = -{{ kept }}.weight;
+    team_sync();
+    var weight: Column;
+{% for j in range(first, rows) %}{% for slot in slots %}
+    weight[{{ slot }}] = fma({{ matrix }}[{{ slot }}][{{ j }}], vector[own()][{{ j }}], weight[{{ slot }}]);
+{% endfor %}{% endfor %}
+{{ forget(rows - first) }}
+    {% for slot in slots %}let share{{ slot }} = factor * weight[{{ slot }}]; {% endfor %}
+
+{% for j in range(first, rows) %}{% for slot in slots %}
+    {{ matrix }}[{{ slot }}][{{ j }}] = fma(share{{ slot }}, vector[own()][{{ j }}], {{ matrix }}[{{ slot }}][{{ j }}]);
+{% endfor %}{% endfor %}
+    team_sync();
+{% endmacro %}
+
+{# Gives the zero `matrix` the first `count` rows of the identity. #}
+{% macro identity(matrix, count) %}
+{% for j in range(count) %}
+    {{ matrix }}[{{ j // plan.lanes }}][{{ j }}] = real(lane == {{ j % plan.lanes }}u);
+{% endfor %}
+{% endmacro %}
+
 {#
 Declares `matrix`, `MATRIX_kept`, and `team_form_MATRIX()`, which makes the first the product of the `count` reflections
 in the second. The k-th of them starts at row k + `offset`.
 #}
 {% macro declare_product(matrix, rows, count, offset) %}
-{% set slots = range((rows - 1) // plan.lanes + 1) %}
-{% set kept = matrix ~ "_kept" %}
-var<private> {{ matrix }}: array<array<real, {{ rows }}>, {{ slots|length }}>;
-var<private> {{ kept }}: array<Kept, {{ n }}>;
-
-fn team_form_{{ matrix }}() {
-{% for slot in slots %}
-    {% for j in range(slot * plan.lanes, [(slot + 1) * plan.lanes, rows]|min) %}
-    {{ matrix }}[{{ slot }}][{{ j }}] = real({{ team.row(slot) }} == {{ j }}u);
-    {% endfor %}
-{% endfor %}
-    team_reflect_{{ matrix }}();
-}
+var<private> {{ matrix }}: array<array<real, {{ rows }}>, {{ (rows - 1) // plan.lanes + 1 }}>;
+var<private> {{ matrix }}_kept: array<Kept, {{ n }}>;
 
 {% call(start, part) declare_steps("reflect_" ~ matrix, count if not lab // 64 % 2 else 0) %}
-    {% set columns = range(start + offset, rows) %}
-    {% for slot in slots if (slot + 1) * plan.lanes > start %}
-    if {{ team.row(slot) }} < {{ rows }}u { vector[own()][{{ team.row(slot) }}] = {{ kept }}[k].vector[{{ slot }}]; }
-    {% endfor %}
-    let tau = {{ kept }}[k].weight;
-    team_sync();
-    var weight: Column;
-    {% for j in columns %}{% for slot in slots %}
-    weight[{{ slot }}] = fma({{ matrix }}[{{ slot }}][{{ j }}], vector[own()][{{ j }}], weight[{{ slot }}]);
-    {% endfor %}{% endfor %}
-{{ forget(columns|length) }}
-    {% for slot in slots %}let share{{ slot }} = -tau * weight[{{ slot }}]; {% endfor %}
-
-    {% for j in columns %}{% for slot in slots %}
-    {{ matrix }}[{{ slot }}][{{ j }}] = fma(share{{ slot }}, vector[own()][{{ j }}], {{ matrix }}[{{ slot }}][{{ j }}]);
-    {% endfor %}{% endfor %}
-    team_sync();
+{{ reflect_rows(matrix, rows, matrix ~ "_kept[k]", rows, start + offset) }}
 {% endcall %}
+
+fn team_form_{{ matrix }}() {
+{{ identity(matrix, rows) }}
+    team_reflect_{{ matrix }}();
+}
+{% endmacro %}
+
+{# As `declare_product`, for only the first n of m columns. Lanes work them out as rows, and then pass them round. #}
+{% macro declare_thin_product(matrix) %}
+{% set slots = range((n - 1) // plan.lanes + 1) %}
+var<private> {{ matrix }}: array<array<real, {{ n }}>, {{ plan.lane_rows }}>;
+var<private> {{ matrix }}_kept: array<Kept, {{ n }}>;
+var<private> {{ matrix }}_columns: array<array<real, {{ m }}>, {{ slots|length }}>;
+
+fn team_reflect_{{ matrix }}(k: u32) {
+{{ reflect_rows(matrix ~ "_columns", n, matrix ~ "_kept[k]", m, 0) }}
+}
+
+{% for held in slots %}
+{% set owners = range([plan.lanes, n - held * plan.lanes]|min) %}
+fn team_pass_{{ matrix }}_{{ held }}() {
+    for (var owner = 0u; owner < {{ owners|length }}u; owner++) {
+        if lane == owner {
+    {% for i in range(m) %}
+            vector[own()][{{ i }}] = {{ matrix }}_columns[{{ held }}][{{ i }}];
+    {% endfor %}
+        }
+        team_sync();
+    {% for slot in range(plan.lane_rows) %}
+        {
+            let entry = vector[own()][min({{ team.row(slot) }}, {{ m - 1 }}u)];
+        {% for owner in owners %}
+            if owner == {{ owner }}u { {{ matrix }}[{{ slot }}][{{ held * plan.lanes + owner }}] = entry; }
+        {% endfor %}
+        }
+    {% endfor %}
+        team_sync();
+    }
+}
+{% endfor %}
+
+fn team_form_{{ matrix }}() {
+{{ identity(matrix ~ "_columns", n) }}
+    for (var k = {{ n }}u; k > 0u; k--) { team_reflect_{{ matrix }}(k - 1u); }
+    {% for held in slots %}team_pass_{{ matrix }}_{{ held }}(); {% endfor %}
+
+}
 {% endmacro %}

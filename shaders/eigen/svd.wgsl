@@ -92,7 +92,9 @@ fn team_load() -> Scale {
 {% call(start, part) householder.declare_steps("reduce", n - 1 if not lab // 128 % 2 else 1, 2) %}
 {{ clear_column("flipped", "a", "v", n, m, 1, start) if part else clear_column("a", "flipped", "u", m, n, 0, start) }}
 {% endcall %}
-{{ householder.declare_product("u", m, [n, m - 1]|min, 0) if "u" in names else "" }}
+{% if "u" in names %}
+{{ householder.declare_thin_product("u") if m >= 2 * n and not lab // 32 % 2 else householder.declare_product("u", m, [n, m - 1]|min, 0) }}
+{% endif %}
 {{ householder.declare_product("v", n, [n - 2, 0]|max, 1) if "v" in names else "" }}
 {{ sweeps.declare(matrices) }}
 {{ reduced.declare_sorted("s", "abs", ">") }}
