@@ -6,7 +6,7 @@ use glass::{Gpu, Result, wgpu};
 use std::sync::{Arc, OnceLock};
 
 /// The values of a setup's `device`.
-const NAMES: [&str; 4] = ["webgpu", "cramped", "split", STAGGERED];
+const NAMES: [&str; 5] = ["webgpu", "cramped", "split", STAGGERED, "split-staggered"];
 pub const STAGGERED: &str = "staggered";
 
 pub struct Devices {
@@ -26,6 +26,14 @@ impl Devices {
         Ok(Self { usual: watched(usual?, &lost), adapter, bare, named: Default::default(), lost })
     }
 
+    /// The same adapter with its matrix units emulated, so that every access of every kernel is checked.
+    pub fn without_matrix_units(self) -> Result<Self> {
+        let device = self.usual.device();
+        let features = device.features() - wgpu::Features::EXPERIMENTAL_COOPERATIVE_MATRIX;
+        let usual = watched(Gpu::restricted(&self.adapter, features, device.limits())?, &self.lost);
+        Ok(Self { usual, named: Default::default(), ..self })
+    }
+
     /// `webgpu` has WebGPU's default limits and no subgroups. `cramped` has bindings and grids that small work outgrows.
     /// `split` gives even small f32 products to matrix units, which it emulates where there are none.
     /// `staggered` is the usual device, with kernels whose subgroups drift apart between barriers.
@@ -36,6 +44,7 @@ impl Devices {
             let usual = self.usual.device();
             let (features, limits) = match name {
                 STAGGERED => return Ok(staggered(&self.usual)),
+                "split-staggered" => return Ok(staggered(&self.usual.without_matrix_units().eager_to_split().into())),
                 "split" => return Ok(self.usual.eager_to_split().into()),
                 "webgpu" => (usual.features() & Gpu::F64_FEATURES, wgpu::Limits::default()),
                 _ => (usual.features(), cramped(usual.limits())),
@@ -63,8 +72,7 @@ impl Devices {
     }
 
     /// Devices that plan calls as NVIDIA's cards do under Vulkan, and can run none.
-    #[cfg(test)]
-    pub(super) fn posing_as_nvidia(&self) -> Self {
+    pub fn posing_as_nvidia(&self) -> Self {
         let info = wgpu::AdapterInfo {
             vendor: 0x10de,
             device_type: wgpu::DeviceType::DiscreteGpu,
@@ -81,9 +89,9 @@ impl Devices {
             ..self.usual.device().limits()
         };
         self.map(|name, gpu| match name {
-            None | Some("split" | STAGGERED) => gpu.posing_as(info.clone(), limits.clone()),
             Some("webgpu") => gpu.posing_as(info.clone(), Default::default()),
-            Some(_) => gpu.posing_as(info.clone(), cramped(limits.clone())),
+            Some("cramped") => gpu.posing_as(info.clone(), cramped(limits.clone())),
+            _ => gpu.posing_as(info.clone(), limits.clone()),
         })
     }
 }

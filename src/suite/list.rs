@@ -10,25 +10,55 @@ use crate::receipt::Shard;
 use crate::validate::Library;
 use glass::DType;
 use glass::registry::{self, Kind, Op};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-/// Every case of the full profile.
+/// Every case of the exhaustive profile.
 pub fn built_in(library: &Library) -> Result<Vec<Case>, String> {
     let mut cases: Vec<Case> = registry::all()
-        .flat_map(|op| op_cases(op).into_iter().chain(specs::cases(library, op)))
+        .enumerate()
+        .flat_map(|(turn, op)| op_cases(op, turn).into_iter().chain(specs::cases(library, op)))
         .chain(exported::cases())
         .chain(typed::cases())
         .chain(long_sums::cases())
         .chain(queries::cases())
         .chain(calls::built_in()?)
         .collect();
-    // Grids may meet. Quick ones are listed first, so a case that both have stays quick.
-    let mut seen = HashSet::new();
-    cases.retain(|case| seen.insert(case.id.clone()));
+    // Grids may meet, and then the smaller profile has the case.
+    let mut smallest = HashMap::new();
+    for case in &cases {
+        smallest.entry(case.id.clone()).and_modify(|known| *known = case.profile.min(*known)).or_insert(case.profile);
+    }
+    cases.retain_mut(|case| smallest.remove(&case.id).map(|profile| case.profile = profile).is_some());
     Ok(cases)
 }
 
-fn op_cases(op: &'static Op) -> Vec<Case> {
+/// Each layout and plan is another pipeline, and compiling takes most of the time. So the precisions take turns at them.
+fn in_turn(dtype: DType, turn: usize) -> Profile {
+    if dtype == DType::REALS[turn % 2] { Profile::Full } else { Profile::Exhaustive }
+}
+
+/// A grid's setups, each with its profile. Those that differ only in flags and storage share out the precisions.
+fn shared_out(op: &Op, dtype: DType, grid: &str) -> Vec<(Setup, Profile)> {
+    let is_flag = |key: &str| op.params.iter().any(|param| param.name == key && matches!(param.kind, Kind::Flag(_)));
+    let mut groups: Vec<(Setup, Vec<Setup>)> = Vec::new();
+    for setup in Setup::grid(grid) {
+        let problem = setup.without(|key| key == "storage" || is_flag(key));
+        match groups.iter_mut().find(|group| group.0 == problem) {
+            Some(group) => group.1.push(setup),
+            None => groups.push((problem, vec![setup])),
+        }
+    }
+    let share = |(turn, (_, layouts)): (usize, (Setup, Vec<Setup>))| {
+        let is_alone = layouts.len() == 1;
+        // Counting bits gives each precision both values of every flag.
+        let profile = move |at: usize| in_turn(dtype, turn + at.count_ones() as usize);
+        layouts.into_iter().zip(0..).map(move |(setup, at)| (setup, if is_alone { Profile::Full } else { profile(at) }))
+    };
+    groups.into_iter().enumerate().flat_map(share).collect()
+}
+
+/// `turn` tells which precision starts, so that ops that share a kernel cover it in both.
+fn op_cases(op: &'static Op, turn: usize) -> Vec<Case> {
     let Some(oracle) = oracle::find(op.name).filter(|oracle| !oracle.quick.is_empty() && !oracle.structural.is_empty())
     else {
         let missing = |_: &Context| Err(Miss::Failed("the op needs an oracle with quick and structural cases".into()));
@@ -48,26 +78,34 @@ fn op_cases(op: &'static Op) -> Vec<Case> {
                 move |context: &Context| judged(context, &Trial::new(op, dtype, &setup, context.seed)?, Filler::Nan);
             Case::new(id, profile, run).outlined(outline)
         };
-        for (grids, profile) in [(oracle.quick, Profile::Quick), (oracle.full, Profile::Full)] {
-            cases.extend(setups(grids).map(|setup| by_oracle(setup, profile)));
-        }
+        cases.extend(setups(oracle.quick).map(|setup| by_oracle(setup, Profile::Quick)));
+        let full = oracle.full.iter().flat_map(|grid| shared_out(op, dtype, grid));
+        cases.extend(full.map(|(setup, profile)| by_oracle(setup, profile)));
         let profile = if dtype == DType::F32 { Profile::Quick } else { Profile::Full };
         cases
             .extend(unlisted_flags(op, &listed).map(|(flag, word)| by_oracle(first.clone().with(flag, word), profile)));
         cases.extend(interface::cases(op, dtype, profile, &first));
+        let checked = |setup: &Setup, property: structural::Property, profile| {
+            let id = format!("{}/{dtype}/{}/{}", op.name, property.name, setup.and(&property.variation));
+            let (outline, setup) = (outline(setup.and(&property.variation)), setup.clone());
+            Case::new(id, profile, move |context| {
+                (property.check)(context, &Trial::new(op, dtype, &setup, context.seed)?, &property.variation)
+            })
+            .outlined(outline)
+        };
         for (index, setup) in setups(oracle.structural).enumerate() {
-            // Both precisions have the same barriers.
-            let is_needed = |property: &structural::Property| dtype == DType::F32 || property.name != "races";
-            cases.extend(structural::properties(op).into_iter().filter(is_needed).map(|property| {
-                let id = format!("{}/{dtype}/{}/{}", op.name, property.name, setup.and(&property.variation));
-                let profile = if index == 0 && dtype == DType::F32 { property.profile } else { Profile::Full };
-                let (outline, setup) = (outline(setup.and(&property.variation)), setup.clone());
-                Case::new(id, profile, move |context| {
-                    (property.check)(context, &Trial::new(op, dtype, &setup, context.seed)?, &property.variation)
-                })
-                .outlined(outline)
+            cases.extend(structural::properties(op).into_iter().map(|property| {
+                let profile = match (index == 0 && property.profile == Profile::Quick, property.turn) {
+                    (true, _) if dtype == DType::F32 => Profile::Quick,
+                    (_, None) => Profile::Full,
+                    (true, _) => Profile::Exhaustive,
+                    (false, Some(own)) => in_turn(dtype, turn + index + own),
+                };
+                checked(&setup, property, profile)
             }));
         }
+        let large = structural::on_large_kernels(op).into_iter();
+        cases.extend(large.map(|(setup, property)| checked(&setup, property, in_turn(dtype, 0))));
     }
     cases.extend(oracle.derivative.iter().flat_map(|derivative| setups(derivative.cases)).map(|setup| {
         Case::new(format!("{}/f64/derivative/{setup}", op.name), Profile::Quick, move |context| {

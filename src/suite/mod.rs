@@ -39,8 +39,10 @@ use survey::Outline;
 pub enum Profile {
     /// Every op, at a few small sizes
     Quick,
-    /// Every case
+    /// Every size, input, layout and plan. The precisions take turns at the layouts and plans
     Full,
+    /// Every case in both precisions
+    Exhaustive,
 }
 
 /// Why a case did not pass.

@@ -36,6 +36,8 @@ impl Runner<'_> {
         // Neighbours share pipelines, and would wait for each other's compilation.
         let mut order = Vec::from_iter(0..cases.len());
         order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));
+        // The longest cases are among the oracles', and must not be left to run alone at the end.
+        order.sort_by_key(|&index| !cases[index].id.contains("/oracle/"));
         let records: Vec<OnceLock<Record>> = cases.iter().map(|_| OnceLock::new()).collect();
         on_all_cores(order.len(), |at| drop(records[order[at]].set(run_one(&cases[order[at]]))));
         records.into_iter().filter_map(OnceLock::into_inner).collect()
@@ -117,6 +119,14 @@ mod tests {
             Ok(None)
         });
         assert!(said[0].starts_with("the run ended at dot/mine: the device was lost"), "{said:?}");
+    }
+
+    #[test]
+    fn a_call_on_a_lost_device_is_an_error_and_no_panic() {
+        let gpu = glass::Gpu::open().unwrap();
+        let x = gpu.zeros::<f32>(&[1]).unwrap();
+        gpu.device().destroy();
+        assert!(glass::scal(&x).run(&gpu).and_then(|()| gpu.read(&x)).is_err());
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The properties that every op must have. They are driven by its declaration, so a new op gets them with no test code.
 
+use super::devices::STAGGERED;
 use super::execute::{judged, outputs, read_back};
 use super::{Context, Miss, Profile, Verdict};
 use crate::oracle::{self, Embedding, Filler, Problem, STORAGES, Setup, Trial};
@@ -15,12 +16,36 @@ pub struct Property {
     pub variation: Setup,
     pub profile: Profile,
     pub check: Check,
+    /// Its place among the property's variations, if it needs pipelines of its own.
+    pub turn: Option<usize>,
+}
+
+/// Sizes that reach the barriers which no oracle's structural problems do. A test finds any barrier that is left out.
+const LARGE_KERNELS: &[(&str, &str)] = &[
+    ("gemm", "m/n/k=70/66/72 batch=2 beta=1.3 tile=32,64,128"),
+    ("gemm", "m/n/k=132/68/100 batch=2 beta=1.3 device=split-staggered"),
+    ("ldlt", "n=100 batch=5 inputs=random,zero-diagonal"),
+    ("trsv", "n=701 batch=5 uplo=L,U"),
+    ("dot", "n=20001 batch=5"),
+];
+
+pub fn on_large_kernels(op: &Op) -> Vec<(Setup, Property)> {
+    let races = |setup: Setup| {
+        let variation = Setup::default().with("device", setup.get("device").unwrap_or(STAGGERED));
+        (setup, Property { name: "races", variation, profile: Profile::Full, check: same_bytes, turn: None })
+    };
+    LARGE_KERNELS.iter().filter(|entry| entry.0 == op.name).flat_map(|entry| Setup::grid(entry.1)).map(races).collect()
 }
 
 pub fn properties(op: &Op) -> Vec<Property> {
-    let mut list = Vec::new();
+    let mut list: Vec<Property> = Vec::new();
     let mut add = |name, check: Check, profile, grid: &str| {
-        list.extend(Setup::grid(grid).into_iter().map(|variation| Property { name, variation, profile, check }));
+        for variation in Setup::grid(grid) {
+            // Every op has the pipelines for these anyway. A cramped device compiles the same code again, which is quick.
+            let is_free = ["", "storage=packed", "device=cramped"].contains(&grid);
+            let turn = (!is_free).then(|| list.iter().filter(|earlier| earlier.name == name).count());
+            list.push(Property { name, variation, profile, check, turn });
+        }
     };
     use Profile::{Full, Quick};
     add("lanes", same_bytes, Quick, "lanes=7");

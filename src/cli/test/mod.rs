@@ -103,7 +103,7 @@ impl Command {
         if cases.is_empty() {
             return Err(Failure::new(
                 Exit::NothingMatched,
-                "no test matches. `glass test --list --profile full` shows them all",
+                "no test matches. `glass test --list --profile exhaustive` shows them all",
             ));
         }
         if self.list {
@@ -113,6 +113,9 @@ impl Command {
         // An unwritable path shows before the run, and an earlier report cannot pass for this run's.
         let junit = self.junit.as_ref().map(|path| fs::File::create(path).map_err(preview::at(path))).transpose()?;
         let devices = Devices::open(adapter?, self.webgpu)?;
+        let is_mutating = self.mutants.is_some() || self.mutant.is_some();
+        let devices = if is_mutating { devices.without_matrix_units()? } else { devices };
+        let devices = if self.mutants == Some(0) { devices.posing_as_nvidia() } else { devices };
         let Self { seed, timeout, json, .. } = self;
         let session = Session { devices, seed, timeout, options: self.replay_options(choice), json };
         if let Some(seconds) = self.lab_sample {
@@ -128,13 +131,14 @@ impl Command {
         if let Some(folder) = &self.shaders {
             return preview::write_shaders(&session, &cases, folder);
         }
-        if let Some(wanted) = self.mutants.map(Wanted::Drawn).or(self.mutant.as_deref().map(Wanted::Named)) {
-            let profile = ["--profile", if profile == Profile::Full { "full" } else { "quick" }].map(String::from);
+        let is_whole =
+            profile >= Profile::Full && self.filters.is_empty() && self.shard.count() == 1 && self.cases.is_none();
+        let drawn = self.mutants.map(|count| Wanted::Drawn { count, anywhere: is_whole && !self.webgpu });
+        if let Some(wanted) = drawn.or(self.mutant.as_deref().map(Wanted::Named)) {
+            let profile = ["--profile".into(), format!("{profile:?}").to_lowercase()];
             return mutants::run(&session, &cases, &[&profile[..], &self.filters].concat(), wanted);
         }
 
-        let is_whole =
-            profile == Profile::Full && self.filters.is_empty() && self.shard.count() == 1 && self.cases.is_none();
         let records = session.run(&cases, is_whole);
         if let Some(file) = junit {
             let mut file = io::BufWriter::new(file);

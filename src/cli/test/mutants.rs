@@ -23,7 +23,7 @@ struct Tally {
 /// `selection` holds the words that selected `cases`.
 pub fn run(session: &Session, cases: &[Case], selection: &[String], wanted: Wanted) -> Outcome {
     tell(format_args!("Judging mutants by {} tests on {}", cases.len(), session.devices.usual.info().name));
-    let bar = progress(if let Wanted::Drawn(count) = wanted { count } else { 1 });
+    let bar = progress(if let Wanted::Drawn { count, .. } = wanted { count } else { 1 });
     let (start, tally) = (Instant::now(), Mutex::new(Tally::default()));
     let tally = || tally.lock().unwrap_or_else(PoisonError::into_inner);
     let listener = |mutant: Mutant| {

@@ -11,11 +11,11 @@ const ORACLE_TURNS: usize = 4;
 
 /// Effort is estimated, so that no verdict depends on a clock. Its unit is about a millisecond with NVIDIA's driver.
 fn effort_to_compile(text_length: usize) -> usize {
-    15 + text_length / 200
+    8 + text_length / 300
 }
 
 fn effort_to_run(case: &Surveyed) -> usize {
-    2 + case.elements / 5000
+    3 + case.elements / 5000
 }
 
 pub struct Hunt<'a> {
@@ -61,7 +61,11 @@ impl<'a> Hunt<'a> {
                 Err(_) => {}
             }
         }
-        if self.passed == 0 { Fate::Discarded } else { Fate::Survived { cases: self.passed, of: self.cases } }
+        if self.passed == 0 && self.cases > 0 {
+            Fate::Discarded
+        } else {
+            Fate::Survived { cases: self.passed, of: self.cases }
+        }
     }
 
     /// Other inputs for the pipelines at hand get as much effort as new pipelines do.

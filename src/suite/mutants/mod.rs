@@ -21,13 +21,14 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The effort that a drawn mutant has had by the end of each round. All have one round before any has the next.
-const BUDGETS: [usize; 3] = [400, 2_000, 8_000];
+const BUDGETS: [usize; 3] = [300, 1_500, 6_000];
 /// Drawn mutants are spared the cases with more elements than this.
 const MOST_ELEMENTS: usize = 1 << 21;
 
 pub enum Wanted<'a> {
-    /// So many, not counting those that are discarded, or as many as there are.
-    Drawn(usize),
+    /// So many, not counting those that are discarded, or as many as there are. With `anywhere`, the draw takes in the
+    /// sites that no case reaches.
+    Drawn { count: usize, anywhere: bool },
     /// A mutant, or all under `FILE` or `FILE:LINE`. Every case that reaches one is run.
     Named(&'a str),
 }
@@ -97,7 +98,8 @@ fn changed(
         move |file: &str, text: &str| edit.as_ref().filter(|edit| edit.0 == file).map_or(text, |edit| &edit.1).into();
     let shared = Arc::new((templates(edited), is_changed));
     devices.map(|name, gpu| {
-        let (shared, staggering) = (shared.clone(), (name == Some(STAGGERED)).then(|| gpu.info().clone()));
+        let (shared, staggering) =
+            (shared.clone(), name.is_some_and(|name| name.ends_with(STAGGERED)).then(|| gpu.info().clone()));
         gpu.rendering_with(Box::new(move |shader, variables| {
             let (templates, is_changed) = &*shared;
             if !is_changed(&variables) {
@@ -115,7 +117,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl<'a> Mutator<'a> {
     pub fn new(runner: Runner<'a>, cases: &'a [Case], wanted: &'a Wanted) -> glass::Result<Self> {
-        let most_elements = if let Wanted::Drawn(_) = wanted { MOST_ELEMENTS } else { usize::MAX };
+        let most_elements = if let Wanted::Drawn { .. } = wanted { MOST_ELEMENTS } else { usize::MAX };
         let (sites, survey): (Arc<[Site]>, _) = (all_sites().into(), Survey::of(cases, runner.devices, most_elements));
         glass::lab::phase(&format!("surveyed {} cases, {} kernels", survey.cases.len(), survey.kernels.len()));
         let tracer = reach::Tracer::new(sites.clone());
@@ -128,9 +130,12 @@ impl<'a> Mutator<'a> {
     /// Tells `listener` of each fate as it comes.
     pub fn judge(&'a self, listener: impl Fn(Mutant) + Sync) {
         let (order, count, budgets) = match *self.wanted {
-            Wanted::Drawn(count) => (self.shuffled(), count, &BUDGETS[..]),
+            Wanted::Drawn { count, anywhere } => (self.shuffled(anywhere), count, &BUDGETS[..]),
             Wanted::Named(name) => (self.named(name), usize::MAX, &[usize::MAX][..]),
         };
+        if count == 0 {
+            self.census();
+        }
         let undecided = Mutex::new(Vec::new());
         let pursue = |mut hunt: Hunt<'a>, round: usize| {
             let site = &self.sites[hunt.index];
@@ -163,6 +168,27 @@ impl<'a> Mutator<'a> {
         }
     }
 
+    pub fn census(&self) {
+        for (kernel, trace) in self.survey.kernels.iter().zip(&self.traces) {
+            println!("K {} {}", kernel.shader, trace.1);
+        }
+        for case in &self.survey.cases {
+            println!("C {} {} {:?}", case.case.id.replace(' ', "_"), case.elements, case.kernels);
+        }
+        let staggered = self.survey.cases.iter().filter(|case| case.case.id.contains(STAGGERED));
+        let raced: HashSet<_> = staggered.flat_map(|case| &case.kernels).flat_map(|&at| &self.traces[at].0).collect();
+        let reached: HashSet<_> = self.reached().into_iter().collect();
+        for (index, site) in self.sites.iter().enumerate() {
+            let (reached, raced) = (reached.contains(&index), raced.contains(&index));
+            println!("S {} {reached} {raced} {}", site.name(), site.lines()[0]);
+            if reached && !raced && site.change == Change::Barrier {
+                let reaches = |at: &usize| self.traces[*at].0.binary_search(&index).is_ok();
+                let cases = self.survey.cases.iter().filter(|case| case.kernels.iter().any(reaches));
+                println!("R {} {:?}", site.name(), cases.min_by_key(|case| case.elements).map(|case| &case.case.id));
+            }
+        }
+    }
+
     /// `reaches` tells which of the survey's kernels hold the site. Cases may run others too, and any of those might.
     fn devices_with(&self, site: &Site, reaches: Vec<bool>) -> Devices {
         let indices = self.survey.indices.clone();
@@ -182,11 +208,12 @@ impl<'a> Mutator<'a> {
     }
 
     /// The sites in an order that follows from the seed, and in which the files take turns.
-    fn shuffled(&self) -> Vec<usize> {
+    fn shuffled(&self, anywhere: bool) -> Vec<usize> {
         // A software adapter hides many races.
         let sees_races = self.runner.devices.usual.info().device_type != glass::wgpu::DeviceType::Cpu;
         let is_barrier = |index: usize| self.sites[index].change == Change::Barrier;
-        let mut order = Vec::from_iter(self.reached().into_iter().filter(|&index| sees_races || !is_barrier(index)));
+        let mut order = if anywhere { Vec::from_iter(0..self.sites.len()) } else { self.reached() };
+        order.retain(|&index| sees_races || !is_barrier(index));
         // A site's lot follows from its own line, so that edits elsewhere leave the draw much as it was.
         let mut twins = HashMap::new();
         let lots = Vec::from_iter(self.sites.iter().map(|site| {

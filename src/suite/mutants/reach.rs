@@ -30,7 +30,7 @@ impl Tracer {
         }))
     }
 
-    /// The indices of the kernel's sites in order, and the length of its reachable text.
+    /// The indices of the kernel's sites in order, and the length of its text with every call inlined.
     pub fn trace(&self, kernel: &Rendering) -> glass::Result<(Vec<usize>, usize)> {
         Ok(reachable(&render(&self.0, &kernel.shader, kernel.variables.clone())?, kernel.exported.as_deref()))
     }
@@ -62,15 +62,34 @@ fn reachable(marked: &str, exported: Option<&str>) -> (Vec<usize>, usize) {
             }
         }
     }
-    let (mut sites, mut length) = (Vec::new(), 0);
-    while let Some(declaration) = pending.pop() {
-        pending.extend(words(&declaration.text).filter_map(|word| named.remove(word)));
-        length += declaration.text.len();
-        sites.extend(declaration.sites);
+    let (mut sites, mut lengths) = (Vec::new(), HashMap::new());
+    let length = pending.iter().map(|root| inlined_length(root, &named, &mut lengths)).sum();
+    for declaration in pending.iter().chain(lengths.keys().map(|name| &named[*name])) {
+        sites.extend(&declaration.sites);
     }
     sites.sort_unstable();
     sites.dedup();
     (sites, length)
+}
+
+/// `lengths` gains every declaration that this one needs.
+fn inlined_length<'a>(
+    declaration: &'a Declaration,
+    named: &'a HashMap<String, Declaration>,
+    lengths: &mut HashMap<&'a str, usize>,
+) -> usize {
+    let mut length = declaration.text.len();
+    // The first two words are its kind and its own name.
+    for (name, needed) in words(&declaration.text).skip(2).filter_map(|word| named.get_key_value(word)) {
+        if !lengths.contains_key(name.as_str()) {
+            // A local may have the name of its function.
+            lengths.insert(name, 0);
+            let inner = inlined_length(needed, named, lengths);
+            lengths.insert(name, inner);
+        }
+        length += lengths[name.as_str()];
+    }
+    length
 }
 
 #[cfg(test)]
