@@ -6,7 +6,12 @@ fn scaled(alpha: real, x: real) -> real { return pick(alpha * x, 0.0, is_zero(al
 fn axpy(alpha: real, x: real, y: real) -> real { return pick(fma(alpha, x, y), y, is_zero(alpha)); }
 fn axpby(alpha: real, x: real, beta: real, y: real) -> real { return axpy(alpha, x, scaled(beta, y)); }
 
-fn exchanged(x: real, y: real) -> vec2<real> { return vec2(y, x); }
+// The condition is never true. It makes both stores wait for both loads: a store to a line still on its way is slow.
+fn exchanged(x: real, y: real) -> vec2<real> {
+    let never = {{ "params.groups == 0u" if lab != 1 else "false" }};
+    return vec2(pick(y, x, never), pick(x, y, never));
+}
+
 fn clip(x: real, low: real, high: real) -> real { return smaller(larger(x, low), high); }
 
 fn plus(a: real, b: real) -> real { return a + b; }

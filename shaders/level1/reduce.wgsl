@@ -34,7 +34,11 @@ Every pass has the scalars, as NAME_get(). A long segment takes a whole workgrou
 {% else %}
 fn partial_state(index: u32) -> State {
     let at = {{ "index" if whole else "min(index, params.length - 1u)" }};
-    let state = State({% for word in range(words) %}partials_get(at, {{ word }}u), {% endfor %});
+    {% set width = operands.partials.width %}
+    {% for word in range(0, words, width) %}
+    let part{{ word }} = partials_load(at, {{ word }}u);
+    {% endfor %}
+    let state = State({% for word in range(words) %}part{{ word - word % width }}[{{ word % width }}], {% endfor %});
     return {{ "moved(state, at * params.span)" if indexed else "state" }};
 }
 {% endfor %}
@@ -47,7 +51,9 @@ fn partial_state(index: u32) -> State {
         let {{ name }} = {{ name }}_run(start);
     {% endfor %}
     {% for e in range(4) %}
-        {% set total, index = ["%s[%d]"|format(totals, e), "start + %du"|format(e)] %}
+        {# A partial result is a whole access, so neighbouring rows take neighbouring ones. #}
+        {% set index = "start + %du"|format(e) if is_first else "row + %du"|format((4 * step + e) * rows) %}
+        {% set total = "%s[%d]"|format(totals, e) %}
         {% set elements %}{% for name in vectors %}{{ name }}[{{ e }}], {% endfor %}{% endset %}
         let next{{ e }} = {{ caller(total, index, elements) }};
         if {{ "true" if whole else index ~ " < params.length" }} { {{ total }} = next{{ e }}; }

@@ -11,12 +11,15 @@ Pairs a tile of a with its mirror image in b. Each lane turns one block over in 
 
 {% call entry.main() %}
     let across = (params.columns + {{ tile - 1 }}u) / {{ tile }}u;
-{% if lab == 13 or lab == 14 %}
+{% if lab % 100 == 13 %}
     let place = vec2(lane % 8u + 8u * (lane / 32u % 2u), lane / 8u % 4u + 4u * (lane / 64u));
 {% else %}
     let place = vec2(lane / 8u % 4u + 4u * (lane / 64u), lane % 8u + 8u * (lane / 32u % 2u));
 {% endif %}
-{% if lab == 14 %}
+{% if order > 1 %}
+    const BAND = {{ 4 ** (order - 1) }}u;
+    let at = vec2(group / (BAND * across) * BAND + group % BAND, group / BAND % across) * {{ tile }}u + {{ side }}u * place;
+{% elif order == 1 %}
     let down = (params.rows + {{ tile - 1 }}u) / {{ tile }}u;
     let at = vec2(group % down, group / down) * {{ tile }}u + {{ side }}u * place;
 {% else %}

@@ -12,39 +12,32 @@ of C, and neighbouring lanes follow C's contiguous axis.
 {% set bounds = ["params.m", "params.n"] %}
 
 fn corner_of(index: u32) -> vec2<u32> {
-    let blocks = (vec2(params.m, params.n) + {{ side * patch - 1 }}u) / {{ side * patch }}u;
-{% if written == "all" or whole_square %}
-    return {{ side * patch }}u * {{ "vec2(index % blocks.x, index / blocks.x)" if operands.c.unit == 0 else "vec2(index / blocks.y, index % blocks.y)" }};
+    let blocks = (vec2(params.m, params.n) + 3u) / 4u;
+{% if written == "all" %}
+    return 4u * {{ "vec2(index % blocks.x, index / blocks.x)" if operands.c.unit == 0 else "vec2(index / blocks.y, index % blocks.y)" }};
 {% else %}
-    return {{ side * patch }}u * {{ "(blocks - 1u - lower_pair(index).yx)" if operands.c.unit == 0 else "lower_pair(index)" }};
+    return 4u * {{ "(blocks - 1u - lower_pair(index).yx)" if operands.c.unit == 0 else "lower_pair(index)" }};
 {% endif %}
 }
 
 fn multiply_block(index: u32) {
-{% if patch == 1 %}
     let corner = corner_of(index);
-{% else %}
-    let corner = corner_of(group) + {{ side }}u * vec2(lane / {{ patch }}u, lane % {{ patch }}u){{ ".yx" if operands.c.unit == 0 else "" }};
-{% endif %}
-{% if whole_square and written != "all" %}
-    if corner.x < corner.y { return; }
-{% endif %}
     var sums = Block();
 {% for transposed in [false, true][:terms] %}
     {% set i, j = ["corner.y", "corner.x"] if transposed else ["corner.x", "corner.y"] %}
-    {% set height = side if structure == "diagonal" else 1 %}
+    {% set height = 4 if structure == "diagonal" else 1 %}
     {
         var a: array<array<real, 1>, 4>;
         var b: array<array<real, 4>, {{ height }}>;
-{{ block.load(operands.a, "a", [i, "0u"], [side, 1], [bounds[0], none]) }}
-{{ block.load(operands.b, "b", [i if height > 1 else "0u", j], [height, side], [bounds[0] if height > 1 else none, bounds[1]]) }}
-    {% for r in range(side) %}{% for c in range(side) %}
+{{ block.load(operands.a, "a", [i, "0u"], [4, 1], [bounds[0], none]) }}
+{{ block.load(operands.b, "b", [i if height == 4 else "0u", j], [height, 4], [bounds[0] if height == 4 else none, bounds[1]]) }}
+    {% for r in range(4) %}{% for c in range(4) %}
         {% set sum = "sums[%d][%d]"|format(c if transposed else r, r if transposed else c) %}
         {{ sum }} = fma(a[{{ r }}][0], b[{{ r % height }}][{{ c }}], {{ sum }});
     {% endfor %}{% endfor %}
     }
 {% endfor %}
-{{ product.finish("sums", ["corner.x", "corner.y"], [side, side], bounds) }}
+{{ product.finish("sums", ["corner.x", "corner.y"], [4, 4], bounds) }}
 }
 
 {% call entry.main() %}

@@ -1,28 +1,23 @@
 {% include "level1/order.wgsl" %}
 
+// The bits of a whole number that is largest for the element that is wanted, and for NaN above all.
 alias State = real;
 
-fn empty() -> State {
 {% if variant == "magnitude" %}
-    return 0.0;
+fn state_of(x: real) -> State { return magnitude(x); }
+fn value_of(state: State) -> real { return state; }
 {% else %}
-    return with_high_bits(0.0, EXPONENT_BITS {{ "| SIGN_BIT" if variant == "largest" else "" }});
+// It counts from the infinity that loses to all others, so NaN of either sign comes after the one that wins.
+fn state_of(x: real) -> State { return bitcast<real>({{ "rank(x) - rank(with_high_bits(0.0, EXPONENT_BITS | SIGN_BIT))" if variant == "largest" else "rank(infinity()) - rank(x)" }}); }
+fn value_of(state: State) -> real {
+    return of_rank({{ "rank(with_high_bits(0.0, EXPONENT_BITS | SIGN_BIT)) +" if variant == "largest" else "rank(infinity()) -" }} bitcast<Rank>(state));
+}
 {% endif %}
-}
 
-fn combine(a: State, b: State) -> State {
-{% if variant == "magnitude" %}
-    // Without a sign, the bits are in order, and NaN comes last.
-    return bitcast<real>(max(bitcast<Rank>(a), bitcast<Rank>(b)));
-{% else %}
-    return {{ "larger" if variant == "largest" else "smaller" }}(a, b);
-{% endif %}
-}
-
-fn absorb(total: State, index: u32, x: real) -> State {
-    return combine(total, {{ "magnitude(x)" if variant == "magnitude" else "x" }});
-}
+fn empty() -> State { return 0.0; }
+fn combine(a: State, b: State) -> State { return bitcast<real>(max(bitcast<Rank>(a), bitcast<Rank>(b))); }
+fn absorb(total: State, index: u32, x: real) -> State { return combine(total, state_of(x)); }
 
 {% if is_last %}
-fn finish(total: State) { result_set(total); }
+fn finish(total: State) { result_set(value_of(total)); }
 {% endif %}

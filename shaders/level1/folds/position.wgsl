@@ -9,9 +9,9 @@ fn combine(a: State, b: State) -> State {
     return select(a, b, (score(b) > score(a)) | ((score(b) == score(a)) & (b.z < a.z)));
 }
 
+// It means nothing for NaN.
 fn candidate(x: real, index: u32) -> State {
-    let place = {{ {"largest": "rank(x)", "smallest": "~rank(x)", "magnitude": "rank(magnitude(x))"}[variant] }};
-    let mine = select(place, Rank(), is_nan(x));
+    let mine = {{ {"largest": "rank(x)", "smallest": "~rank(x)", "magnitude": "bitcast<Rank>(x) | ZERO_RANK"}[variant] }};
     return State(u32(mine), {{ "0u" if real == "f32" else "u32(mine >> 32u)" }}, index, 0u);
 }
 
@@ -31,7 +31,8 @@ fn moved(state: State, by: u32) -> State { return state + State(0u, 0u, by, 0u);
 // A running total meets its elements in order, so a tie keeps the earlier one.
 fn absorb(total: State, index: u32, x: real) -> State {
     let next = candidate(x, index);
-    return select(total, next, score(next) > score(total));
+    let is_number = {{ "score(next) <= rank(infinity())" if variant == "magnitude" else "!is_nan(x)" }};
+    return select(total, next, is_number & (score(next) > score(total)));
 }
 {% endif %}
 

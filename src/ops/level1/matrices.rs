@@ -2,7 +2,7 @@
 
 use super::map;
 use super::transpose::{self, Action};
-use crate::gpu::View;
+use crate::gpu::{Axis, View};
 use crate::kernels::Launcher;
 use crate::ops::checked::Checked;
 use crate::ops::declare::{Family::Level1, Op};
@@ -33,8 +33,12 @@ fn write_identity(launcher: &mut Launcher, matrices: View) -> Result<()> {
         write_identity(launcher, identity.clone())?;
         return map::copy(launcher, identity.broadcast(&shape[..batch], 2), matrices);
     }
-    map::copy(launcher, View::filled(0.0, launcher.real, &[]), matrices.clone())?;
-    map::copy(launcher, View::filled(1.0, launcher.real, &[]), diagonal(matrices))
+    // Each row is a window on one vector, which has a 1 amid its zeros.
+    let n = shape[batch];
+    let zeros = launcher.gpu.allocate(launcher.real, &[2 * n + 1])?;
+    map::copy(launcher, View::filled(1.0, launcher.real, &[]), zeros.clone().slice(0, n..n + 1))?;
+    let rows = View { offset: n, axes: [-1, 1].map(|stride| Axis { len: n, stride }).into(), ..zeros };
+    map::copy(launcher, rows.broadcast(&shape[..batch], 2), matrices)
 }
 
 ops! {

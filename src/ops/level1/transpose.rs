@@ -80,7 +80,7 @@ fn tiles(a: &View) -> usize {
 
 fn kernel(launcher: &Launcher, action: Action, a: View, b: View) -> Kernel {
     let (batch_rank, rows, columns) = (a.axes.len() - 2, a.axis(-2).len, a.axis(-1).len);
-    let lab = launcher.hints.lab.unwrap_or(0);
+    let lab = launcher.hints.lab.unwrap_or(0) % 100;
     let wide = |operand: Operand| if lab > 10 { operand.wide() } else { operand };
     let kernel = if rows * columns <= SMALL {
         let team_rows = (rows * columns).div_ceil(ENTRIES_PER_ROW).next_power_of_two();
@@ -103,6 +103,7 @@ fn kernel(launcher: &Launcher, action: Action, a: View, b: View) -> Kernel {
     };
     let is_copy = action == Action::Copy;
     kernel
+        .constant("order", launcher.hints.lab.unwrap_or(0) / 100)
         .constant("averages", action == Action::Average)
         .constant("is_one_block", a == b)
         .size("rows", rows)

@@ -2,7 +2,6 @@
 
 use super::product::{Form, Product, Structure};
 use crate::Result;
-use crate::gpu::DType;
 use crate::kernels::{Hints, Kernel, Launcher};
 
 /// Up to this size on every side, one team computes a whole problem. A tile would be nearly half empty.
@@ -10,6 +9,8 @@ pub(super) const SMALL: usize = 48;
 /// The largest size at which a hint may still ask for that.
 const LARGEST_FOR_A_TEAM: usize = 64;
 const THIN_THREADS: usize = 256;
+/// The side of a tile of a large outer product, in 4-byte words.
+const OUTER_TILE: usize = 64;
 
 /// The squares of `side` that cover the part of C that is written.
 pub(super) fn squares(product: &Product, form: &Form, side: usize) -> usize {
@@ -23,24 +24,22 @@ pub(super) fn team_of(kernel: Kernel, blocks: usize) -> Kernel {
 
 /// For a diagonal A, or k ≤ 1.
 pub(super) fn thin(mut product: Product, launcher: &mut Launcher, form: &Form) -> Result<()> {
-    let lab = if product.sizes()[0] >= 256 && product.sizes()[2] == 1 { launcher.hints.lab.unwrap_or(0) } else { 0 };
-    let (side, patch) =
-        (if lab & 1 != 0 && launcher.real == DType::F64 { 2 } else { 4 }, if lab & 4 != 0 { 16 } else { 1 });
-    let plain = form.plain();
-    let ([m, n, k], blocks) =
-        (product.sizes(), squares(&product, if lab & 2 != 0 { &plain } else { form }, side * patch) * patch * patch);
-    let threads = if lab & 8 != 0 { 64 } else { THIN_THREADS };
+    let ([m, n, k], blocks) = (product.sizes(), squares(&product, form, 4));
+    let terms = k.min(1) * (1 + usize::from(form.plus_transpose));
+    let kernel =
+        |shader| Kernel::new(shader, product.alpha.axes.len()).constant("terms", terms).size("m", m).size("n", n);
+    if k == 1 && form.a == Structure::General && !form.mirrored && m.min(n) >= 4 * OUTER_TILE {
+        let lab = launcher.hints.lab.unwrap_or(0);
+        let tile = (OUTER_TILE * 4 / launcher.real.size()) << (lab % 2) >> (lab / 2 % 2);
+        let kernel = kernel("level2/ger.wgsl")
+            .constant("tile", tile)
+            .groups(squares(&product, form, tile), THIN_THREADS >> (lab / 4 % 4));
+        return product.run(launcher, kernel, form, false);
+    }
+    let (kernel, in_team) = (kernel("level3/gemm_thin.wgsl").size("blocks", blocks), blocks <= THIN_THREADS / 2);
+    let kernel =
+        if in_team { team_of(kernel, blocks) } else { kernel.groups(blocks.div_ceil(THIN_THREADS), THIN_THREADS) };
     product.a = product.a.slice(-1, 0..k.min(1));
-    let kernel = Kernel::new("level3/gemm_thin.wgsl", product.alpha.axes.len())
-        .constant("terms", k.min(1) * (1 + usize::from(form.plus_transpose)))
-        .size("m", m)
-        .size("n", n)
-        .constant("side", side)
-        .constant("patch", patch)
-        .constant("whole_square", lab & 2 != 0)
-        .size("blocks", blocks);
-    let in_team = blocks <= THIN_THREADS / 2;
-    let kernel = if in_team { team_of(kernel, blocks) } else { kernel.groups(blocks.div_ceil(threads), threads) };
     product.run(launcher, kernel, form, in_team)
 }
 
