@@ -125,9 +125,9 @@ shares[({{ giver }}) * {{ runs[axis] }}u + ({{ run }} + {{ giver }}) % {{ runs[a
 {% endfor %}
 {% if kept|length == 2 %}
     if tile.x == tile.y {
-        total0 += total1;
+        total{{ kept[0] }} += total{{ kept[1] }};
     } else {
-{{ finish(1) }}
+{{ finish(kept[1]) }}
     }
 {% endif %}
 {{ finish(kept[0]) }}
