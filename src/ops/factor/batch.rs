@@ -15,6 +15,7 @@ pub(super) const PANEL: usize = 32;
 pub(super) const FUSED_COLUMNS: usize = 16;
 /// The part of a matrix that one lane may hold, which leaves it registers to work with.
 const LANE_BYTES: usize = 512;
+const MOST_STAGED: usize = 7;
 const COPY_THREADS: usize = 128;
 
 /// What a copy does beside moving a matrix.
@@ -67,6 +68,13 @@ impl<'a, 'gpu> Batch<'a, 'gpu> {
             lanes *= 2;
         }
         Hints { lanes: Some(lanes), ..Hints::default() }
+    }
+
+    /// Completes the plan of a team that factors a matrix of order `n`. A stage limits how many workgroups run at once,
+    /// so shuffles coalesce the accesses of all but the smallest matrices.
+    pub fn with_access(&self, plan: Hints, n: usize) -> Hints {
+        let shuffles = self.launcher.gpu.subgroup_size().is_some() && n > MOST_STAGED;
+        Hints { staged: shuffles.then_some(false), threads: Some(64), ..plan }
     }
 
     /// Whether the team that factors a small matrix also solves for `b`.

@@ -2,16 +2,19 @@
 
 use super::batch::{Batch, SMALL, Then, panels, transposed};
 use super::substitute::Factors;
-use crate::gpu::{DType, View, block};
+use crate::gpu::{View, block};
 use crate::kernels::{Hints, Kernel, Launcher, Operand, Tier};
 use crate::ops::checked::Checked;
 use crate::{Diag, Result, ShiftBy, Uplo};
 
+/// A team that also solves holds both triangles, which beyond this order leaves it too few registers.
+const MOST_FUSED: usize = 32;
+
 pub(super) fn launch(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (a, mut b) = (call.view("A").transposed_if(call.is("uplo", Uplo::Upper)), call.optional("B"));
-    let mut batch = Batch::new(call, launcher);
-    if a.axis(-1).len <= SMALL {
-        let kernel = kernel(&batch, a.clone(), b.take_if(|b| batch.fuses(b)), false)
+    let (mut batch, n) = (Batch::new(call, launcher), a.axis(-1).len);
+    if n <= SMALL {
+        let kernel = kernel(&batch, a.clone(), b.take_if(|b| n <= MOST_FUSED && batch.fuses(b)), false)
             .constant("relative_shift", call.is("shift_by", ShiftBy::Diagonal))
             .operand(Operand::read("shift"), call.optional("shift").filter(|shift| shift.value() != Some(0.0)))
             .operand(Operand::read("orders"), call.optional("orders"));
@@ -46,16 +49,18 @@ fn kernel(batch: &Batch, a: View, b: Option<View>, continues: bool) -> Kernel {
         .operand(Operand::update("a").wide_rows().stageable().lower(), a)
         .operand(Operand::update("b").stageable(), b)
         .team(n)
-        .prefer(preferred_plan(batch.launcher.real, n))
+        .prefer(batch.with_access(preferred_plan(batch.launcher, n), n))
 }
 
-fn preferred_plan(real: DType, n: usize) -> Hints {
+fn preferred_plan(launcher: &Launcher, n: usize) -> Hints {
     let (tier, lanes) = match n {
-        0..=4 => (Tier::Thread, 1),
+        0..=3 => (Tier::Thread, 1),
+        4 => (Tier::Subgroup, 4),
+        // A software driver takes ten times as long to compile a barrier in every step.
+        _ if launcher.gpu.info().device_type == wgpu::DeviceType::Cpu => (Tier::Subgroup, 8),
         5..=16 => (Tier::Subgroup, 8),
         17..=32 => (Tier::Workgroup, 16),
-        _ if real == DType::F32 => (Tier::Workgroup, 32),
-        _ => (Tier::Workgroup, 64),
+        _ => (Tier::Workgroup, 32),
     };
     Hints { tier: Some(tier), lanes: Some(lanes), ..Hints::default() }
 }

@@ -3,7 +3,7 @@
 use super::batch::{Batch, PANEL, SMALL, Then, panels};
 use super::substitute::Factors;
 use crate::gpu::{DType, View, block};
-use crate::kernels::{Kernel, Launcher, Operand};
+use crate::kernels::{Hints, Kernel, Launcher, Operand};
 use crate::ops::checked::Checked;
 use crate::{Diag, Result};
 
@@ -64,11 +64,11 @@ pub(super) fn determinant(call: &Checked, launcher: &mut Launcher) -> Result<()>
 
 impl Batch<'_, '_> {
     fn elimination(&self, job: &'static str, height: usize, n: usize) -> Kernel {
-        // An inverse updates every column in every step, so its text grows twice as fast.
-        let span = match (job, n) {
-            ("panel", _) | (_, 33..) => 8,
-            ("invert", 17..) => 4,
-            _ => 1,
+        // Long unrolled code overflows the instruction cache, and takes seconds to compile.
+        let span = match height {
+            0..=8 => 1,
+            9..=32 => 4,
+            _ => 8,
         };
         let span = self.launcher.hints.lab.map(|lab| lab % 10).filter(|&span| span > 0).unwrap_or(span);
         self.kernel("factor/getrf.wgsl")
@@ -77,7 +77,17 @@ impl Batch<'_, '_> {
             .constant("span", span)
             .constant("pivots", !self.call.is("pivot", false))
             .team(height)
-            .prefer(self.plan(height, n))
+            .prefer(self.elimination_plan(height, n))
+    }
+
+    /// A row for each lane, since the choice between a lane's rows costs as much as their updates.
+    fn elimination_plan(&self, height: usize, n: usize) -> Hints {
+        let lanes = match height {
+            0..=3 => 1,
+            4..=32 => height.next_power_of_two(),
+            _ => return self.with_access(self.plan(height, n), n),
+        };
+        self.with_access(Hints { lanes: Some(lanes), ..Hints::default() }, n)
     }
 
     /// Factors a copy of A, one panel after another, and returns it.
