@@ -127,27 +127,29 @@ fn team_gather(column: Column, i: u32) -> real {
 {% endmacro %}
 
 {#
-Declares `quick_argmax`, which is `team_argmax` for keys of `key_bits` bits. Within a subgroup the keys take the place of
-the values' last bits, so one reduction is enough unless another row comes that close to the greatest.
+Declares `quick_argmax`, which is `team_argmax` for keys of `key_bits` bits and a sign bit, which is set in the rows that
+take part. Within a subgroup the keys take the place of the values' last bits, so one reduction is enough unless another
+row comes that close to the greatest.
 #}
 {% macro declare_quick_argmax(key_bits) %}
+{% set exact %}team_argmax(values, Keys({% for slot in range(plan.lane_rows) %}select(0u, keys[{{ slot }}], keys[{{ slot }}] >= SIGN_BIT), {% endfor %})){% endset %}
 fn quick_argmax(values: Column, keys: Keys) -> u32 {
 {% if plan.lanes <= plan.subgroup and (lab|default(0)) // 1000 % 2 == 0 %}
     const KEY_MASK = (1u << {{ key_bits }}u) - 1u;
     var mine = 0u;
     {% for slot in range(plan.lane_rows) %}
-    let word{{ slot }} = select(0u, (high_bits(values[{{ slot }}]) & ~(SIGN_BIT | KEY_MASK)) | keys[{{ slot }}], keys[{{ slot }}] != 0u);
+    let word{{ slot }} = (high_bits(values[{{ slot }}]) & ~(SIGN_BIT | KEY_MASK)) | keys[{{ slot }}];
     mine = max(mine, word{{ slot }});
     {% endfor %}
     let most = near_max(mine);
-    var key = most & KEY_MASK;
+    var key = most & (SIGN_BIT | KEY_MASK);
     let least = most & ~KEY_MASK;
     if subgroupAny({% for slot in range(plan.lane_rows) %}{{ "" if loop.first else " | " }}((word{{ slot }} >= least) & (word{{ slot }} != most)){% endfor %}) {
-        key = team_argmax(values, keys);
+        key = {{ exact }};
     }
     return key;
 {% else %}
-    return team_argmax(values, keys);
+    return {{ exact }};
 {% endif %}
 }
 {% endmacro %}

@@ -84,7 +84,7 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
 {% else %}
     {% for slot in slots %}
 {% call(j) coalesce.store(operands.a, n, "u32(state.place[%d])"|format(slot), "height") %}a[{{ slot }}][{{ j }}]{% endcall %}
-    if {{ team.row(slot) }} < {{ n }}u { piv_set({{ team.row(slot) }}, first + u32(place_in(state.chosen[{{ slot }}]))); }
+    if u32(state.place[{{ slot }}]) < {{ n }}u { piv_set(u32(state.place[{{ slot }}]), first + place_in(state.keys[{{ slot }}])); }
     {% endfor %}
 {% endif %}
 

@@ -15,16 +15,17 @@ puts its own column last. Column k is then always first, and all are back in ord
 alias Rows = array<array<real, {{ [n, 1]|max }}>, {{ plan.lane_rows }}>;
 alias Indices = array<i32, {{ plan.lane_rows }}>;
 
-// A row's key holds its place above its number, so that the first place wins among equals.
+// A row's key holds its place above its number, so that the first place wins among equals. Once the row has been a pivot,
+// its key loses the sign bit, and the number of that step takes the place of its own.
 {% set row_bits = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512]|select("lt", plan.rows)|list|length %}
 const ROW_BITS = {{ row_bits }}u;
 const ROW_MASK = (1u << ROW_BITS) - 1u;
-fn key_of(place: i32, row: u32) -> u32 { return ((ROW_MASK + 1u - u32(place)) << ROW_BITS) | row; }
-fn place_in(key: u32) -> i32 { return i32(ROW_MASK + 1u - (key >> ROW_BITS)); }
-{{ pivoting.declare_quick_argmax(2 * row_bits + 1) }}
+fn key_of(place: u32, row: u32) -> u32 { return SIGN_BIT | ((ROW_MASK - place) << ROW_BITS) | row; }
+fn place_in(key: u32) -> u32 { return ~(key >> ROW_BITS) & ROW_MASK; }
+{{ pivoting.declare_quick_argmax(2 * row_bits) }}
 
 struct Elimination {
-    // For each of this lane's rows: its key, or 0 once it has been a pivot; its place, or −1 past the last row; its pivot;
+    // For each of this lane's rows: its key; its last place, or −1 past the last row; its pivot;
     keys: Keys,
     place: Indices,
     pivot: Column,
@@ -53,18 +54,19 @@ fn take_pivot(state: ptr<function, Elimination>, column: Column, k: u32, key: u3
     let by = as_pivot(pivot);
     (*state).failed_step = select(min((*state).failed_step, k), (*state).failed_step, is_usable(pivot));
 {% if job == "determinant" %}
-    (*state).determinant = times_pivot((*state).determinant, pivot, place_in(key) != i32(k));
+    (*state).determinant = times_pivot((*state).determinant, pivot, place_in(key) != k);
 {% endif %}
 {% for slot in slots %}
     {
         let own = (*state).keys[{{ slot }}];
         let owns = own == key;
-        // The row in place k goes to the pivot's place.
-        let moved = select(own, (key & ~ROW_MASK) | {{ team.row(slot) }}, own >= key_of(i32(k), 0u));
-        (*state).keys[{{ slot }}] = select(moved, 0u, owns);
-        (*state).place[{{ slot }}] = select((*state).place[{{ slot }}], i32(k), owns);
+    {% if not inverts %}
+        // The row in place k goes to the pivot's place. An inverse has no use for the order of equals.
+        let moved = select(own, (key & ~ROW_MASK) | {{ team.row(slot) }}, own >= key_of(k, 0u));
+    {% endif %}
+        (*state).keys[{{ slot }}] = select({{ "own" if inverts else "moved" }}, (key & (ROW_MASK << ROW_BITS)) | k, owns);
         (*state).pivot[{{ slot }}] = select((*state).pivot[{{ slot }}], pivot, owns);
-        let reduced = {{ "!owns" if inverts else "(own != 0u) & !owns" }};
+        let reduced = {{ "!owns" if inverts else "(own >= SIGN_BIT) & !owns" }};
         let l = select(real(0.0), over(column[{{ slot }}], by), reduced);
         multiples.lost[{{ slot }}] = l;
         multiples.kept[{{ slot }}] = select({{ "real(1.0), -l" if inverts else "column[%d], l"|format(slot) }}, reduced);
@@ -94,7 +96,7 @@ fn take_pivot(state: ptr<function, Elimination>, column: Column, k: u32, key: u3
 // The step for a column k from {{ first }} to {{ last }}, which is in register {{ first }}.
 fn eliminate_from_{{ first }}(a: ptr<function, Rows>, state: ptr<function, Elimination>, k: u32) {
     let column = Column({% for slot in slots %}(*a)[{{ slot }}][{{ first }}], {% endfor %});
-    let key = {{ "quick_argmax(column, (*state).keys)" if pivots and profile != 1 else "key_of(i32(k), k)" }};
+    let key = {{ "quick_argmax(column, (*state).keys)" if pivots and profile != 1 else "key_of(k, k)" }};
     let owner = key & ROW_MASK;
     {% if carries %}
     let known = team_entry((*state).carried, owner);
@@ -134,8 +136,7 @@ fn eliminate(a: ptr<function, Rows>, height: u32{{ ", carried: Column" if carrie
     var state: Elimination;
     state.failed_step = ~0u;
 {% for slot in slots %}
-    state.keys[{{ slot }}] = select(0u, key_of(i32({{ team.row(slot) }}), {{ team.row(slot) }}), {{ team.row(slot) }} < height);
-    state.place[{{ slot }}] = -1;
+    state.keys[{{ slot }}] = select(0u, key_of({{ team.row(slot) }}, {{ team.row(slot) }}), {{ team.row(slot) }} < height);
 {% endfor %}
 {% if job == "determinant" %}
     state.determinant = EMPTY_PRODUCT;
@@ -146,13 +147,12 @@ fn eliminate(a: ptr<function, Rows>, height: u32{{ ", carried: Column" if carrie
 {% call(window) steps.each(n if profile != 2 else 0, span) %}
         eliminate_from_{{ window[0] }}(a, &state, k);
 {% endcall %}
-{% if job == "panel" or profile == 2 %}
-    {% for slot in slots %}
-    state.place[{{ slot }}] = select(state.place[{{ slot }}], place_in(state.keys[{{ slot }}]), state.keys[{{ slot }}] != 0u);
-    {% if profile == 2 %}
-    state.chosen[{{ slot }}] = state.keys[{{ slot }}];
-    {% endif %}
-    {% endfor %}
-{% endif %}
+{% for slot in slots %}
+    {
+        let key = state.keys[{{ slot }}];
+        let place = {{ "select(key & ROW_MASK, place_in(key), key >= SIGN_BIT)" if job == "panel" else "key & ROW_MASK" }};
+        state.place[{{ slot }}] = select(-1, i32(place), {{ team.row(slot) }} < height);
+    }
+{% endfor %}
     return state;
 }

@@ -17,8 +17,8 @@ fn over_pivots(x: Column, by: Pivots) -> Column {
     return Column({% for slot in slots %}over(x[{{ slot }}], by[{{ slot }}]), {% endfor %});
 }
 
-// A key inside a real, which the team's primitives carry unharmed.
-fn as_carrier(key: u32) -> real { return with_high_bits(0.0, high_bits(1.0) | key); }
+// A key's row inside a real, which the team's primitives carry unharmed.
+fn as_carrier(key: u32) -> real { return with_high_bits(0.0, high_bits(1.0) | (key & ROW_MASK)); }
 fn row_in(carrier: real) -> u32 { return high_bits(carrier) & ROW_MASK; }
 
 {% for name, later in [["forward", ">"], ["backward", "<"]] %}
