@@ -44,6 +44,7 @@ pub fn matrix(draw: &mut Draw, m: usize, n: usize, symmetric: bool) -> Mat<f64> 
             "diagonal" if i != j => 0.0,
             "dominant" if i == j => (n as f64 + entry.abs()).copysign(entry),
             "signs" => entry.signum(),
+            "near-ties" if j == 0 => entry.signum() + 32.0 * dtype.epsilon() * entry,
             "huge" => entry / tiny,
             "tiny" => entry * 1e3 * tiny,
             _ => entry,

@@ -12,7 +12,7 @@ const QUICK_HARD: &str = "n=5 inputs=ill-conditioned,zero-diagonal,zero-column,s
 pub const GETRF: Oracle = Oracle {
     classes: &[Class::A, Class::B],
     reference: "SciPy's lu_factor, and PA − LU",
-    quick: &["n=0,1,3,12", QUICK_HARD],
+    quick: &["n=0,1,3,12", QUICK_HARD, "n=5,12 inputs=near-ties"],
     full: &[SIZES, HARD, SCALES, LARGE_LAYOUTS, BLOCKED, BLOCKED_HARD, BLOCKED_LAYOUTS],
     structural: &["n=5", "n=12"],
     bench: BENCH,
