@@ -132,6 +132,8 @@ fn store_{{ matrix }}_entry(i: u32, j: u32, value: real, info: i32) {
 }
 
 fn store_{{ matrix }}(info: i32) {
+    // One branch here spares each store its own.
+    if !live { return; }
 {% call(slot) each_row(rows) %}
     {% for j in range(n) %}
         store_{{ matrix }}_entry(i, {{ j }}u, {{ matrix }}[{{ slot }}][{{ j }}], info);
