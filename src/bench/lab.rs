@@ -83,7 +83,7 @@ pub fn lab(gpu: &Gpu, text: &str, list: bool) -> Result<(), String> {
             });
             let wall = start.elapsed().as_secs_f64() - std::mem::take(&mut *WAITED.lock().unwrap());
             let mut used = glass::lab::USED.take();
-            used.retain(|id| !id.starts_with("copy-") && !id.starts_with("map-"));
+            used.retain(|id| !id.starts_with("copy-") && (sass || !id.starts_with("map-")));
             used.sort();
             used.dedup();
             let ((row, results), embedding, compile) = match timed {
