@@ -1,5 +1,6 @@
 {# What syev and svd share: a matrix on its way to a diagonal and the band above it, of order n, and the results. #}
 {% import "common/team.wgsl" as team %}
+{% import "common/coalesce.wgsl" as coalesce %}
 
 {# Runs the caller's statements for each `j` from `start` to before `end`. Unrolled, a long scan would fill the registers. #}
 {% macro each_index(start, end) %}
@@ -127,6 +128,27 @@ Declares `store_MATRIX(info)`, which stores the first n columns of `matrix` to t
 the values. If it is `signed`, they take the signs of the diagonal.
 #}
 {% macro declare_store(matrix, rows, signed=false) %}
+{% if lab // 256 % 4 %}
+{% set o = operands[matrix] %}
+{{ coalesce.declare(o, n) if lab // 512 % 2 else "" }}
+fn store_{{ matrix }}(info: i32) {
+    var sorted: array<real, {{ n }}>;
+{% for slot in range((rows - 1) // plan.lanes + 1) %}
+    {% for j in range(n) %}
+    { let value = {{ matrix }}[{{ slot }}][{{ j }}]; sorted[marks[own()][{{ j }}]] = reported({{ "select(value, -value, diagonal(%du) < 0.0)"|format(j) if signed else "value" }}, info); }
+    {% endfor %}
+    {% if lab // 512 % 2 %}
+{% call(j) coalesce.store(o, n, team.row(slot), "%du"|format(rows)) %}sorted[{{ j }}]{% endcall %}
+    {% else %}
+    if live && {{ team.row(slot) }} < {{ rows }}u {
+    {% for j in range(0, n, o.width) %}
+        {{ matrix }}_store({{ team.row(slot) }}, {{ j }}u{% for e in range(o.width) %}, sorted[{{ j + e }}]{% endfor %});
+    {% endfor %}
+    }
+    {% endif %}
+{% endfor %}
+}
+{% else %}
 fn store_{{ matrix }}_entry(i: u32, j: u32, value: real, info: i32) {
     {{ matrix }}_set(i, marks[own()][j], reported({{ "select(value, -value, diagonal(j) < 0.0)" if signed else "value" }}, info));
 }
@@ -140,4 +162,5 @@ fn store_{{ matrix }}(info: i32) {
     {% endfor %}
 {% endcall %}
 }
+{% endif %}
 {% endmacro %}

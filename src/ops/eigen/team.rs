@@ -11,8 +11,9 @@ const ROW_BYTES: usize = 512;
 const MOST_ROWS_ALONE: usize = 4;
 
 pub(super) fn syev(call: &Checked, launcher: &mut Launcher) -> Result<()> {
+    let lab = launcher.hints.lab.unwrap_or(0);
     let kernel = symmetric("eigen/syev.wgsl", call, launcher.real, 1);
-    launcher.run(kernel.operand(output("w"), call.view("w")).operand(output("v"), vectors(call, "v")))
+    launcher.run(kernel.operand(output("w"), call.view("w")).operand(wide("v", lab), vectors(call, "v")))
 }
 
 pub(super) fn psd_project(call: &Checked, launcher: &mut Launcher) -> Result<()> {
@@ -25,19 +26,24 @@ pub(super) fn psd_project(call: &Checked, launcher: &mut Launcher) -> Result<()>
 
 pub(super) fn svd(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let a = call.view("A");
+    let lab = launcher.hints.lab.unwrap_or(0);
     // A wide matrix is solved as its transpose, whose U is its V.
     let is_wide = a.axis(-2).len < a.axis(-1).len;
     let [u, v] = if is_wide { ["v", "u"] } else { ["u", "v"] }.map(|name| vectors(call, name));
     launcher.run(
         kernel("eigen/svd.wgsl", call, launcher.real, a.transposed_if(is_wide), 2)
             .operand(output("s"), call.view("s"))
-            .operand(output("u"), u)
-            .operand(output("v"), v),
+            .operand(wide("u", lab), u)
+            .operand(wide("v", lab), v),
     )
 }
 
 fn vectors(call: &Checked, name: &str) -> Option<View> {
     call.optional(name).filter(|_| call.is("values_only", false))
+}
+
+fn wide(name: &'static str, lab: usize) -> Operand {
+    if lab >= 256 { output(name).wide_rows() } else { output(name) }
 }
 
 /// Sorting scatters the stores, which staging puts in order again.
