@@ -84,6 +84,7 @@ pub struct Command {
 
 impl Command {
     pub fn run(self, choice: Option<&str>) -> Outcome {
+        glass::lab::VERBOSE.store(self.mutants > Some(100), std::sync::atomic::Ordering::Relaxed);
         for variant in &self.lab {
             println!("VARIANT {variant}");
             glass::lab::VERBOSE.store(true, std::sync::atomic::Ordering::Relaxed);

@@ -7,7 +7,8 @@ use serde::Deserialize;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Equivalent {
-    file: String,
+    /// Without one, the reason holds in every file.
+    file: Option<String>,
     from: String,
     to: String,
     pub reason: String,
@@ -20,9 +21,10 @@ impl Equivalent {
     }
 
     pub fn is(&self, site: &Site) -> bool {
-        site.file == self.file && {
+        self.file.as_ref().is_none_or(|file| file == site.file) && {
             let [before, after] = site.lines();
-            before.contains(&self.from) && before.replacen(&self.from, &self.to, 1).trim() == after
+            let replaced = |at: usize| [&before[..at], &self.to, &before[at + self.from.len()..]].concat();
+            before.match_indices(&self.from).any(|(at, _)| replaced(at).trim() == after)
         }
     }
 }
@@ -33,6 +35,6 @@ mod tests {
     fn every_stated_reason_still_has_its_mutant() {
         let sites = super::super::all_sites();
         let stale = super::Equivalent::all().into_iter().filter(|entry| !sites.iter().any(|site| entry.is(site)));
-        assert_eq!(Vec::from_iter(stale.map(|entry| format!("{}: {}", entry.file, entry.to))), [""; 0]);
+        assert_eq!(Vec::from_iter(stale.map(|entry| format!("{:?}: {}", entry.file, entry.to))), [""; 0]);
     }
 }

@@ -1,21 +1,42 @@
-//! Runs one mutant against the cases that reach it, in the order that is likeliest to catch it soon.
+//! Runs one mutant against the cases that reach it. The next is always the one that is least like those before, for its cost.
 
 use super::sites::{Change, Site};
-use super::{Fate, Mutator, in_turns};
-use crate::suite::survey::Surveyed;
+use super::{Fate, Mutator};
+use crate::suite::devices::STAGGERED;
+use crate::suite::survey::{Survey, Surveyed};
 use crate::suite::{Devices, Miss, Runner};
-use std::collections::VecDeque;
+use std::collections::HashMap;
 
-/// Oracles catch the most, so they get this many turns for one of each structural property.
-const ORACLE_TURNS: usize = 4;
+/// So many mutants are taken to share the cost of a pipeline that they leave alone.
+const SHARERS: usize = 3;
+/// Staggered cases are the ones to show a dropped barrier, and for any other change they add little.
+const RACE_WEIGHT: f32 = 5.0;
 
 /// Effort is estimated, so that no verdict depends on a clock. Its unit is about a millisecond with NVIDIA's driver.
-fn effort_to_compile(text_length: usize) -> usize {
-    8 + text_length / 300
+fn effort_to_compile(inlined_length: usize) -> usize {
+    8 + inlined_length / 300
 }
 
 fn effort_to_run(case: &Surveyed) -> usize {
     3 + case.elements / 5000
+}
+
+/// For each case, a number for each of its traits: the parts of its id, its kernels' files, and its rough size.
+pub fn traits(survey: &Survey) -> Vec<Vec<usize>> {
+    let mut numbers = HashMap::new();
+    let traits_of = |case: &Surveyed| {
+        let files = case.kernels.iter().map(|&kernel| survey.kernels[kernel].shader.as_str());
+        let size = format!("size {}", case.elements.max(1).ilog2());
+        let number = |name: &str| {
+            let next = numbers.len();
+            *numbers.entry(name.to_string()).or_insert(next)
+        };
+        let mut names = Vec::from_iter(case.case.id.split(['/', ',']).chain(files).chain([size.as_str()]));
+        names.sort_unstable();
+        names.dedup();
+        names.into_iter().map(number).collect()
+    };
+    survey.cases.iter().map(traits_of).collect()
 }
 
 pub struct Hunt<'a> {
@@ -23,32 +44,40 @@ pub struct Hunt<'a> {
     site: &'a Site,
     mutator: &'a Mutator<'a>,
     devices: Devices,
-    /// For each of the survey's kernels, the effort that it still needs. Those that the mutant leaves alone are shared.
+    /// For each of the survey's kernels, the effort that it still needs.
     uncompiled: Vec<usize>,
-    /// The cases that need another pipeline, and those that need none.
-    waiting: VecDeque<&'a Surveyed<'a>>,
-    ready: VecDeque<&'a Surveyed<'a>>,
-    compiling: usize,
-    running: usize,
+    /// For each trait, how many of the cases so far had it.
+    seen: Vec<f32>,
+    /// The cases that have not run, by their places in the survey, with their weights.
+    waiting: Vec<(usize, f32)>,
+    effort: usize,
     passed: usize,
     cases: usize,
 }
 
 impl<'a> Hunt<'a> {
     pub fn new(mutator: &'a Mutator<'a>, index: usize) -> Self {
-        let effort = |(sites, length): &(Vec<usize>, usize)| {
-            sites.binary_search(&index).map_or(0, |_| effort_to_compile(*length))
+        let site = &mutator.sites[index];
+        let reaches = Vec::from_iter(mutator.traces.iter().map(|trace| trace.0.binary_search(&index).is_ok()));
+        let efforts = mutator.traces.iter().map(|trace| effort_to_compile(trace.1)).zip(&reaches);
+        let uncompiled = efforts.map(|(effort, &is_own)| if is_own { effort } else { effort / SHARERS }).collect();
+        let weighed = |(at, case): (usize, &Surveyed)| {
+            let weight = match (case.case.id.contains(STAGGERED), site.change) {
+                (true, Change::Barrier) => RACE_WEIGHT,
+                (true, _) => RACE_WEIGHT.recip(),
+                _ => 1.0,
+            };
+            case.kernels.iter().any(|&kernel| reaches[kernel]).then_some((at, weight))
         };
-        let (site, uncompiled) = (&mutator.sites[index], Vec::from_iter(mutator.traces.iter().map(effort)));
-        let devices = mutator.devices_with(site, uncompiled.iter().map(|effort| *effort > 0).collect());
-        let waiting = VecDeque::from(in_order(mutator, site, &uncompiled));
-        let (cases, ready) = (waiting.len(), VecDeque::new());
-        Self { index, site, mutator, devices, uncompiled, waiting, ready, compiling: 0, running: 0, passed: 0, cases }
+        let waiting = Vec::from_iter(mutator.survey.cases.iter().enumerate().filter_map(weighed));
+        let seen = vec![0.0; mutator.traits.iter().flatten().max().map_or(0, |last| last + 1)];
+        let (devices, cases) = (mutator.devices_with(site, reaches), waiting.len());
+        Self { index, site, mutator, devices, uncompiled, seen, waiting, effort: 0, passed: 0, cases }
     }
 
     /// Goes on until a case fails, none is left, or the effort in all has reached `budget`.
     pub fn pursue(&mut self, budget: usize) -> Fate {
-        while self.compiling + self.running < budget {
+        while self.effort < budget {
             let Some(Surveyed { case, .. }) = self.next() else { break };
             let with = |devices| Runner { devices, ..self.mutator.runner };
             match with(&self.devices).verdict(case, &format!("{} with the mutant {}", case.id, self.site.name())) {
@@ -68,51 +97,23 @@ impl<'a> Hunt<'a> {
         }
     }
 
-    /// Other inputs for the pipelines at hand get as much effort as new pipelines do.
+    fn cost(&self, case: &Surveyed) -> usize {
+        effort_to_run(case) + case.kernels.iter().map(|&kernel| self.uncompiled[kernel]).sum::<usize>()
+    }
+
     fn next(&mut self) -> Option<&'a Surveyed<'a>> {
-        let is_ready_due = !self.ready.is_empty() && (self.running < self.compiling || self.waiting.is_empty());
-        let case = if is_ready_due { self.ready.pop_front()? } else { self.waiting.pop_front()? };
-        self.running += effort_to_run(case);
-        if !is_ready_due {
-            self.compiling += case.kernels.iter().map(|&at| std::mem::take(&mut self.uncompiled[at])).sum::<usize>();
-            self.waiting.retain(|&case| {
-                let waits = case.kernels.iter().any(|&kernel| self.uncompiled[kernel] > 0);
-                self.ready.extend((!waits).then_some(case));
-                waits
-            });
-            self.ready = in_turns(self.ready.drain(..).collect(), |case| (variety(case), 1)).into();
-        }
+        let Mutator { survey, traits, .. } = self.mutator;
+        let worth = |&(at, weight): &(usize, f32)| {
+            let novelty: f32 = traits[at].iter().map(|&known| (1.0 + self.seen[known]).recip()).sum();
+            // The cheapest cases show the least, so cost counts only by its root.
+            weight * novelty / (self.cost(&survey.cases[at]) as f32).sqrt()
+        };
+        let best = self.waiting.iter().map(worth).enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let (at, _) = self.waiting.swap_remove(best.0);
+        let case = &survey.cases[at];
+        self.effort += self.cost(case);
+        case.kernels.iter().for_each(|&kernel| self.uncompiled[kernel] = 0);
+        traits[at].iter().for_each(|&known| self.seen[known] += 1.0);
         Some(case)
     }
-}
-
-fn part<'a>(case: &Surveyed<'a>, at: usize) -> &'a str {
-    case.case.id.split('/').nth(at).unwrap_or_default()
-}
-
-/// A case's kind of test, and what is special about its inputs or its device.
-fn variety<'a>(case: &Surveyed<'a>) -> (&'a str, [Option<&'a str>; 3]) {
-    let value = |key| part(case, 3).split(',').find(|pair| pair.starts_with(key));
-    (part(case, 2), ["inputs=", "scale=", "device="].map(value))
-}
-
-/// The cases that reach a site: cheapest first, while ops, kernels, inputs and kinds of test take turns.
-fn in_order<'a>(mutator: &'a Mutator<'a>, site: &Site, uncompiled: &[usize]) -> Vec<&'a Surveyed<'a>> {
-    let compiling = |case: &Surveyed| case.kernels.iter().map(|&kernel| uncompiled[kernel]).sum::<usize>();
-    let mut cases = Vec::from_iter(mutator.survey.cases.iter().filter(|case| compiling(case) > 0));
-    cases.sort_by_cached_key(|case| compiling(case) + effort_to_run(case));
-    let shader = |case: &Surveyed| case.kernels.iter().map(|&kernel| &mutator.survey.kernels[kernel].shader).max();
-    // The smallest sizes are the cheapest and show the least, so each doubling of the size gets its turn.
-    let cases =
-        in_turns(cases, |case| ((part(case, 0), part(case, 1), variety(case), case.elements.max(1).ilog2()), 1));
-    let cases = in_turns(cases, |case| ((part(case, 0), part(case, 1), variety(case)), 1));
-    let cases = in_turns(cases, |case| ((shader(case), part(case, 1), variety(case)), 1));
-    let turns = |kind| match (kind, site.change) {
-        ("races", Change::Barrier) => usize::MAX,
-        ("oracle", _) => ORACLE_TURNS,
-        _ => 1,
-    };
-    // Few cases name a device or a plan, and they reach what the usual ones do not.
-    let is_unusual = |case: &Surveyed| ["device=", "tier="].map(|key| case.case.id.contains(key));
-    in_turns(cases, |case| ((part(case, 2), is_unusual(case)), turns(part(case, 2))))
 }

@@ -21,7 +21,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The effort that a drawn mutant has had by the end of each round. All have one round before any has the next.
-const BUDGETS: [usize; 3] = [300, 1_500, 6_000];
+const BUDGETS: [usize; 4] = [300, 1_500, 5_000, 15_000];
 /// Drawn mutants are spared the cases with more elements than this.
 const MOST_ELEMENTS: usize = 1 << 21;
 
@@ -78,6 +78,8 @@ pub struct Mutator<'a> {
     survey: Survey<'a>,
     /// For each of the survey's kernels, the sites that it reaches and the length of its text.
     traces: Vec<(Vec<usize>, usize)>,
+    /// For each of the survey's cases, what sets it apart.
+    traits: Vec<Vec<usize>>,
     /// Has the mutants' bound on loops, and no other change.
     unmutated: Devices,
     equivalents: Vec<Equivalent>,
@@ -124,7 +126,8 @@ impl<'a> Mutator<'a> {
         let traces = survey.kernels.par_iter().map(|kernel| tracer.trace(kernel)).collect::<Result<_, _>>()?;
         glass::lab::phase("traced");
         let unmutated = changed(runner.devices, None, |_| true);
-        Ok(Self { runner, wanted, sites, survey, traces, unmutated, equivalents: Equivalent::all() })
+        let traits = hunt::traits(&survey);
+        Ok(Self { runner, wanted, sites, survey, traces, traits, unmutated, equivalents: Equivalent::all() })
     }
 
     /// Tells `listener` of each fate as it comes.
@@ -223,18 +226,15 @@ impl<'a> Mutator<'a> {
         }));
         order.sort_by_key(|&index| lots[index]);
         // Barriers are so few that a draw would miss most, so they take turns beside their file.
-        in_turns(order, |&index| ((self.sites[index].file, is_barrier(index)), 1))
+        in_turns(order, |&index| (self.sites[index].file, is_barrier(index)))
     }
 }
 
-/// Keeps the order within each group, and lets the groups take turns. `group` also gives the number of items in a turn.
-fn in_turns<T, K: Eq + std::hash::Hash>(items: Vec<T>, group: impl Fn(&T) -> (K, usize)) -> Vec<T> {
+/// Keeps the order within each group, and lets the groups take turns.
+fn in_turns<K: Eq + std::hash::Hash>(items: Vec<usize>, group: impl Fn(&usize) -> K) -> Vec<usize> {
     let mut counts = HashMap::new();
-    let turn = |item: T| {
-        let (key, per_turn) = group(&item);
-        (*counts.entry(key).and_modify(|count| *count += 1).or_insert(0) / per_turn, item)
-    };
-    let mut numbered: Vec<(usize, T)> = items.into_iter().map(turn).collect();
+    let turn = |item| (*counts.entry(group(&item)).and_modify(|count| *count += 1).or_insert(0), item);
+    let mut numbered = Vec::from_iter(items.into_iter().map(turn));
     numbered.sort_by_key(|entry| entry.0);
     numbered.into_iter().map(|entry| entry.1).collect()
 }
