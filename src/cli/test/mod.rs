@@ -63,7 +63,7 @@ pub struct Command {
     /// Make N small changes to the shaders, one at a time, and count those that a test catches
     #[arg(long, value_name = "N", group = "mode")]
     mutants: Option<usize>,
-    /// Judge this mutant, or all in a FILE or at FILE:LINE, by every selected test that reaches it
+    /// Judge this mutant, or all in a FILE, at FILE:LINE or of one change such as `barrier`, by every selected test that reaches it
     #[arg(long, value_name = "NAME", group = "mode")]
     mutant: Option<String>,
     /// Show what the selected tests would leave untested, and run none [default profile: full]
@@ -84,7 +84,10 @@ pub struct Command {
 
 impl Command {
     pub fn run(self, choice: Option<&str>) -> Outcome {
-        glass::lab::VERBOSE.store(self.mutants > Some(100), std::sync::atomic::Ordering::Relaxed);
+        glass::lab::VERBOSE.store(
+            self.mutants > Some(100) || self.mutant == Some("barrier".into()),
+            std::sync::atomic::Ordering::Relaxed,
+        );
         for variant in &self.lab {
             println!("VARIANT {variant}");
             glass::lab::VERBOSE.store(true, std::sync::atomic::Ordering::Relaxed);

@@ -20,8 +20,11 @@ use sites::{Change, Site};
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// The effort that a drawn mutant has had by the end of each round. All have one round before any has the next.
-const BUDGETS: [usize; 4] = [300, 1_500, 5_000, 15_000];
+/// The effort that a mutant has had by the end of each round. All have one round before any has the next, and only
+/// named ones have the last.
+const BUDGETS: [usize; 5] = [300, 1_500, 5_000, 15_000, usize::MAX];
+/// A drawn mutant that is listed as equivalent is hunted too, in case its reason is wrong.
+const ROUNDS_IF_LISTED: usize = 2;
 /// Drawn mutants are spared the cases with more elements than this.
 const MOST_ELEMENTS: usize = 1 << 21;
 
@@ -29,7 +32,7 @@ pub enum Wanted<'a> {
     /// So many, not counting those that are discarded, or as many as there are. With `anywhere`, the draw takes in the
     /// sites that no case reaches.
     Drawn { count: usize, anywhere: bool },
-    /// A mutant, or all under `FILE` or `FILE:LINE`. Every case that reaches one is run.
+    /// A mutant, or all under `FILE` or `FILE:LINE`, or all of one change. Every case that reaches one is run.
     Named(&'a str),
 }
 
@@ -133,8 +136,8 @@ impl<'a> Mutator<'a> {
     /// Tells `listener` of each fate as it comes.
     pub fn judge(&'a self, listener: impl Fn(Mutant) + Sync) {
         let (order, count, budgets) = match *self.wanted {
-            Wanted::Drawn { count, anywhere } => (self.shuffled(anywhere), count, &BUDGETS[..]),
-            Wanted::Named(name) => (self.named(name), usize::MAX, &[usize::MAX][..]),
+            Wanted::Drawn { count, anywhere } => (self.shuffled(anywhere), count, &BUDGETS[..BUDGETS.len() - 1]),
+            Wanted::Named(name) => (self.named(name), usize::MAX, &BUDGETS[..]),
         };
         if count == 0 {
             self.census();
@@ -143,13 +146,15 @@ impl<'a> Mutator<'a> {
         let pursue = |mut hunt: Hunt<'a>, round: usize| {
             let site = &self.sites[hunt.index];
             let listed = self.equivalents.iter().find(|entry| entry.is(site));
+            let is_named = matches!(self.wanted, Wanted::Named(_));
+            let rounds = if listed.is_some() && !is_named { ROUNDS_IF_LISTED } else { budgets.len() };
             let fate = match (hunt.pursue(budgets[round]), listed) {
                 (Fate::Caught { by, .. }, Some(_)) => Fate::Refuted { by },
-                (Fate::Survived { .. }, Some(entry)) => Fate::Equivalent { reason: entry.reason.clone() },
-                (Fate::Survived { cases, of }, None) if cases < of && round + 1 < budgets.len() => {
+                (Fate::Survived { cases, of }, _) if cases < of && round + 1 < rounds => {
                     locked(&undecided).push(hunt);
                     Fate::Undecided { cases }
                 }
+                (Fate::Survived { .. }, Some(entry)) => Fate::Equivalent { reason: entry.reason.clone() },
                 (fate, _) => fate,
             };
             let ([before, after], counts) = (site.lines(), !matches!(fate, Fate::Discarded));
@@ -207,7 +212,8 @@ impl<'a> Mutator<'a> {
 
     fn named(&self, name: &str) -> Vec<usize> {
         let prefix = format!("{}:", name.trim_start_matches("shaders/"));
-        self.reached().into_iter().filter(|&index| (self.sites[index].name() + ":").starts_with(&prefix)).collect()
+        let is_named = |own: String| own.ends_with(&format!(":{name}")) || (own + ":").starts_with(&prefix);
+        self.reached().into_iter().filter(|&index| is_named(self.sites[index].name())).collect()
     }
 
     /// The sites in an order that follows from the seed, and in which the files take turns.
