@@ -47,7 +47,9 @@ pub(super) fn thin(mut product: Product, launcher: &mut Launcher, form: &Form) -
 pub(super) fn blocked(product: Product, launcher: &mut Launcher, form: &Form) -> Result<()> {
     let [m, n, k] = product.sizes();
     let largest = m.max(n).max(k);
-    let prefers_team = launcher.hints.tile.map_or(largest <= SMALL, |tile| tile == 0 && largest <= LARGEST_FOR_A_TEAM);
+    let usual_limit = if form.is_plain() { LARGEST_FOR_A_TEAM } else { SMALL };
+    let prefers_team =
+        launcher.hints.tile.map_or(largest <= usual_limit, |tile| tile == 0 && largest <= LARGEST_FOR_A_TEAM);
     let in_team = form.plus_transpose || (prefers_team && !matches!(form.a, Structure::Triangular(..)));
     let kernel = if in_team {
         return super::small_product::launch(product, launcher, form);

@@ -75,6 +75,10 @@ impl Form {
         Self { a, ..Self::default() }
     }
 
+    pub(super) fn is_plain(&self) -> bool {
+        self.a == Structure::General && self.triangle.is_none()
+    }
+
     /// A plain product on the same problems.
     pub(in crate::ops) fn plain(&self) -> Self {
         Self { active: self.active.clone(), ..Self::default() }
@@ -204,7 +208,7 @@ impl Product {
     }
 
     /// Cᵀ ← αBᵀAᵀ + βCᵀ
-    fn transposed(&self) -> Self {
+    pub(super) fn transposed(&self) -> Self {
         Self { c: self.c.clone().swap(-2, -1), ..self.transposed_factors() }
     }
 

@@ -1,15 +1,36 @@
 //! A product that one team computes: how its lanes share C, and where they find A and B.
 
 use super::kernels::{squares, team_of};
-use super::product::{Form, Product, Structure};
+use super::product::{Form, Product};
 use crate::Result;
 use crate::kernels::{Hints, Kernel, Launcher, Operand};
 
-pub(super) fn launch(product: Product, launcher: &mut Launcher, form: &Form) -> Result<()> {
+fn usual(product: &Product, launcher: &Launcher) -> (usize, usize, usize) {
+    let ([m, n, _], is_double) = (product.sizes(), launcher.real.size() == 8);
+    let is_wide = (product.c.axis(-2).stride.unsigned_abs() | n).is_multiple_of(if is_double { 2 } else { 4 });
+    match (m.max(n), is_wide) {
+        (..=4, true) if !is_double => (2, 4, 0),
+        (..=8, true) => (2, 2, 0),
+        (..=12, true) => (3, 4, 0),
+        (..=16, true) => (2, 4, 16),
+        (..=4, false) => (m, 1, 0),
+        (..=32, false) => (m, 1, 16),
+        (..=32, _) => (4, 4, 16),
+        (..=48, _) => (6, 4, 16),
+        _ if is_double => (8, 8, 8),
+        _ => (4, 8, 16),
+    }
+}
+
+pub(super) fn launch(mut product: Product, launcher: &mut Launcher, form: &Form) -> Result<()> {
+    let is_plain = form.is_plain();
+    if is_plain && product.c.axis(-2).stride.abs() < product.c.axis(-1).stride.abs() {
+        product = product.transposed();
+    }
     let [m, n, k] = product.sizes();
-    let is_plain = form.a == Structure::General && form.triangle.is_none();
     let lab = launcher.hints.lab.map(|lab| lab % 100000).filter(|&lab| is_plain && lab > 10);
-    let (height, width, depth) = lab.map_or((4, 4, 0), |lab| (lab / 1000, lab / 100 % 10, lab % 100));
+    let usual = if is_plain { usual(&product, launcher) } else { (4, 4, 0) };
+    let (height, width, depth) = lab.map_or(usual, |lab| (lab / 1000, lab / 100 % 10, lab % 100));
     let (height, width, depth) = (height.min(m), width.min(n), depth.min(k));
     let blocks = if is_plain { m.div_ceil(height) * n.div_ceil(width) } else { squares(&product, form, 4) };
     let kernel = Kernel::new("level3/gemm_small.wgsl", product.alpha.axes.len())
