@@ -5,6 +5,7 @@
 {% set pivots = true %}
 {% include "factor/pivot.wgsl" %}
 {% include "factor/bunch_kaufman.wgsl" %}
+{{ exported.declare_transposition(n) }}
 
 // Reads the lower triangle of `a`, and leaves D and L there and their transpose in the upper one. `piv` is as the op
 // gives it, and every lane's `inertia` gets the numbers of positive, negative and zero eigenvalues.

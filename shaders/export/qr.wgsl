@@ -12,6 +12,8 @@
 {% set nrhs = 1 if op == "gels" else 0 %}
 {% include "factor/pivot.wgsl" %}
 {% include "factor/qr.wgsl" %}
+{{ exported.declare_transposition(m) }}
+{{ exported.declare_transposition(n) if n != m else "" }}
 
 {% if op == "geqrf" %}
 // Leaves R in the upper triangle of `a`, the reflectors below it, and their factors in `tau`.
@@ -46,7 +48,7 @@ fn orgqr(a: ptr<function, {{ matrix }}>, tau: ptr<function, {{ exported.share(co
 fn gels(a: ptr<function, {{ matrix }}>, b: ptr<function, {{ exported.share(given[0]) }}>, x: ptr<function, {{ exported.share(given[1]) }}>{{ exported.index() }}) -> i32 {
 {{ exported.join() }}
     var columns: Columns;
-    {% set load_side %}{% call(slot) exported.column_to_row(range(given[0])|list, "columns", n) %}(*b)[{{ slot }}]{% endcall %}{% endset %}
+    {% set load_side %}{% call(slot) exported.column_to_row("columns", m, n, 0, given[0]) %}(*b)[{{ slot }}]{% endcall %}{% endset %}
     {% if job == "solve" %}
 {{ exported.transpose("(*a)", m, n, "columns") }}
 {{ load_side }}

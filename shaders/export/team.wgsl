@@ -28,31 +28,36 @@ var<private> team: u32; // within the workgroup
 {# The type of a lane's rows of a vector or a matrix. #}
 {% macro share(rows, columns=none) %}array<{{ "real" if columns is none else "array<real, %d>"|format(columns) }}, {{ (rows - 1) // plan.lanes + 1 }}>{% endmacro %}
 
-{# Gives row j of the matrix `to` the entries `rows` of a column. The caller gives the column's entry in a slot. #}
-{% macro column_to_row(rows, to, j) %}
-    {
-        var column = Column();
-    {% for slot in range(rows[0] // plan.lanes, rows[-1] // plan.lanes + 1) %}
-        column[{{ slot }}] = {{ caller(slot) }};
+{# Put this at module scope for each `length` of row that the macros below fill. #}
+{% macro declare_transposition(length) %}
+// On the lane that holds row j, the entries from `start` up to `end` of its `row` become those of `column`.
+fn from_column_{{ length }}(row: array<real, {{ length }}>, column: Column, j: u32, start: u32, end: u32) -> array<real, {{ length }}> {
+    var filled = row;
+{{ team.publish("column") }}
+    {% for i in range(length) %}
+    if start <= {{ i }}u && {{ i }}u < end { filled[{{ i }}] = select(row[{{ i }}], {{ team.entry("column", i) }}, lane == j % {{ plan.lanes }}u); }
     {% endfor %}
-{{ team.publish("column", rows[0]) }}
-    {% for i in rows %}
-        {% set entry = "%s[%d][%d]"|format(to, j // plan.lanes, i) %}
-        {{ entry }} = select({{ entry }}, {{ team.entry("column", i) }}, lane == {{ j % plan.lanes }}u);
-    {% endfor %}
-    }
+    return filled;
+}
+{% endmacro %}
+
+{# Gives row j of the matrix `to` the entries from `start` up to `end` of a column. The caller gives the entry in a slot. #}
+{% macro column_to_row(to, length, j, start, end) %}
+    {% set row = "%s[%d]"|format(to, j // plan.lanes) %}
+    {{ row }} = from_column_{{ length }}({{ row }}, Column({% for slot in range(plan.lane_rows) %}
+        {{- caller(slot) if slot * plan.lanes < end else "0.0" }}, {% endfor %}), {{ j }}u, {{ start }}u, {{ end }}u);
 {% endmacro %}
 
 {# Copies the transpose of `source`, which has that many `rows` and `columns`, to `to`. #}
 {% macro transpose(source, rows, columns, to) %}
 {% for j in range(columns) %}
-{% call(slot) column_to_row(range(rows)|list, to, j) %}{{ source }}[{{ slot }}][{{ j }}]{% endcall %}
-{% endfor %}
+{% call(slot) column_to_row(to, rows, j, 0, rows) %}{{ source }}[{{ slot }}][{{ j }}]{% endcall %}
+{%- endfor %}
 {% endmacro %}
 
 {# Fills the upper triangle of an n×n matrix from the lower. #}
 {% macro mirror(a) %}
 {% for j in range(n - 1) %}
-{% call(slot) column_to_row(range(j + 1, n)|list, a, j) %}{{ a }}[{{ slot }}][{{ j }}]{% endcall %}
-{% endfor %}
+{% call(slot) column_to_row(a, n, j, j + 1, n) %}{{ a }}[{{ slot }}][{{ j }}]{% endcall %}
+{%- endfor %}
 {% endmacro %}
