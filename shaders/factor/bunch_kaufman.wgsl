@@ -56,8 +56,8 @@ struct Step {
 
 fn find_other_row(state: ptr<function, Factored>, own: Column, k: u32) {
     let found = quick_argmax(own, Keys({% for slot in slots %}
-        select(0u, u32({{ n }} - (*state).place[{{ slot }}]) * KEY_BASE + {{ team.row(slot) }}, (*state).place[{{ slot }}] > i32(k)),{% endfor %}));
-    (*state).key = select(found, (*state).key, (*state).is_open);
+        select(0u, SIGN_BIT + u32({{ n }} - (*state).place[{{ slot }}]) * KEY_BASE + {{ team.row(slot) }}, (*state).place[{{ slot }}] > i32(k)),{% endfor %}));
+    (*state).key = select(found & ~SIGN_BIT, (*state).key, (*state).is_open);
 }
 
 // Chooses between column k, which is `own`, the `other` column, and the block of both.
