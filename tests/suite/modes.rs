@@ -58,6 +58,13 @@ fn only_a_case_that_passes_without_the_mutant_and_fails_with_it_catches_it() {
 }
 
 #[test]
+fn a_change_names_all_its_mutants() {
+    let (mutants, totals) = test("--json --profile quick --mutant barrier transpose/f32/oracle").json(0);
+    assert!(mutants.iter().all(|mutant| mutant["mutant"].as_str().unwrap().ends_with(":barrier")));
+    assert!(totals["caught"].as_u64() > Some(0));
+}
+
+#[test]
 fn signing_has_no_way_to_mutants() {
     Ran::of(binary().args(["receipt", "sign", "--mutants", "1"])).ends(2, "unexpected argument");
 }

@@ -17,13 +17,24 @@ fn ids_are_unique_and_the_quick_profile_is_a_part_that_has_every_op() {
 }
 
 #[test]
+fn the_full_profile_leaves_out_only_what_it_runs_in_the_other_precision() {
+    let full = BTreeSet::from_iter(listed("--profile full"));
+    let left_out = Vec::from_iter(listed("--profile exhaustive").into_iter().filter(|id| !full.contains(id)));
+    let has_twin =
+        |id: &String| [("/f32/", "/f64/"), ("/f64/", "/f32/")].iter().any(|(a, b)| full.contains(&id.replace(a, b)));
+    assert_eq!(left_out.iter().find(|id| !has_twin(id)), None);
+    let in_f32 = left_out.iter().filter(|id| id.contains("/f32/")).count();
+    assert!(full.len() >= 20_000 && in_f32 > left_out.len() / 3 && in_f32 < left_out.len() * 2 / 3);
+}
+
+#[test]
 fn a_filter_is_an_op_an_id_or_a_part_of_one() {
     let full = listed("--profile full");
     let such = |keep: &dyn Fn(&str) -> bool| Vec::from_iter(full.iter().filter(|id| keep(id)).cloned());
     assert_eq!(listed("--profile full CHOLESKY"), such(&|id| id.starts_with("potrf/")));
     assert_eq!(listed("--profile full dot/f64 /mask/"), such(&|id| id.starts_with("dot/f64") || id.contains("/mask/")));
     // A whole id selects its test in any profile, and no longer id with it.
-    let id = such(&|id| id.starts_with("gemm/f64/lanes/") && id.ends_with("lanes=1")).remove(0);
+    let id = such(&|id| id.starts_with("gemm/") && id.ends_with(",lanes=1")).remove(0);
     assert_eq!(listed(&format!("--profile quick {id}")), [id]);
 }
 

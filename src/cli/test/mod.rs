@@ -65,7 +65,7 @@ pub struct Command {
     mutants: Option<usize>,
     /// Judge this mutant, or all in a FILE, at FILE:LINE or of one change such as `barrier`, by every selected test that reaches it
     #[arg(long, value_name = "NAME", group = "mode")]
-    mutant: Option<String>,
+    mutant: Vec<String>,
     /// Show what the selected tests would leave untested, and run none [default profile: full]
     #[arg(long, group = "mode")]
     coverage: bool,
@@ -84,10 +84,7 @@ pub struct Command {
 
 impl Command {
     pub fn run(self, choice: Option<&str>) -> Outcome {
-        glass::lab::VERBOSE.store(
-            self.mutants > Some(100) || self.mutant == Some("barrier".into()),
-            std::sync::atomic::Ordering::Relaxed,
-        );
+        glass::lab::VERBOSE.store(self.mutants > Some(100), std::sync::atomic::Ordering::Relaxed);
         for variant in &self.lab {
             println!("VARIANT {variant}");
             glass::lab::VERBOSE.store(true, std::sync::atomic::Ordering::Relaxed);
@@ -117,7 +114,7 @@ impl Command {
         // An unwritable path shows before the run, and an earlier report cannot pass for this run's.
         let junit = self.junit.as_ref().map(|path| fs::File::create(path).map_err(preview::at(path))).transpose()?;
         let devices = Devices::open(adapter?, self.webgpu)?;
-        let is_mutating = self.mutants.is_some() || self.mutant.is_some();
+        let is_mutating = self.mutants.is_some() || !self.mutant.is_empty();
         let devices = if is_mutating { devices.without_matrix_units()? } else { devices };
         let devices = if self.mutants == Some(0) { devices.posing_as_nvidia() } else { devices };
         let Self { seed, timeout, json, .. } = self;
@@ -138,7 +135,7 @@ impl Command {
         let is_whole =
             profile >= Profile::Full && self.filters.is_empty() && self.shard.count() == 1 && self.cases.is_none();
         let drawn = self.mutants.map(|count| Wanted::Drawn { count, anywhere: is_whole && !self.webgpu });
-        if let Some(wanted) = drawn.or(self.mutant.as_deref().map(Wanted::Named)) {
+        if let Some(wanted) = drawn.or(is_mutating.then_some(Wanted::Named(&self.mutant))) {
             let profile = ["--profile".into(), format!("{profile:?}").to_lowercase()];
             return mutants::run(&session, &cases, &[&profile[..], &self.filters].concat(), wanted);
         }

@@ -32,8 +32,8 @@ pub enum Wanted<'a> {
     /// So many, not counting those that are discarded, or as many as there are. With `anywhere`, the draw takes in the
     /// sites that no case reaches.
     Drawn { count: usize, anywhere: bool },
-    /// A mutant, or all under `FILE` or `FILE:LINE`, or all of one change. Every case that reaches one is run.
-    Named(&'a str),
+    /// Each is a mutant, or all under `FILE` or `FILE:LINE`, or all of one change. Every case that reaches one is run.
+    Named(&'a [String]),
 }
 
 #[derive(Debug, Serialize)]
@@ -137,7 +137,7 @@ impl<'a> Mutator<'a> {
     pub fn judge(&'a self, listener: impl Fn(Mutant) + Sync) {
         let (order, count, budgets) = match *self.wanted {
             Wanted::Drawn { count, anywhere } => (self.shuffled(anywhere), count, &BUDGETS[..BUDGETS.len() - 1]),
-            Wanted::Named(name) => (self.named(name), usize::MAX, &BUDGETS[..]),
+            Wanted::Named(names) => (self.named(names), usize::MAX, &BUDGETS[..]),
         };
         if count == 0 {
             self.census();
@@ -210,10 +210,13 @@ impl<'a> Mutator<'a> {
         (0..self.sites.len()).filter(|index| reached.contains(index)).collect()
     }
 
-    fn named(&self, name: &str) -> Vec<usize> {
-        let prefix = format!("{}:", name.trim_start_matches("shaders/"));
-        let is_named = |own: String| own.ends_with(&format!(":{name}")) || (own + ":").starts_with(&prefix);
-        self.reached().into_iter().filter(|&index| is_named(self.sites[index].name())).collect()
+    fn named(&self, names: &[String]) -> Vec<usize> {
+        let is_named = |&index: &usize| {
+            let own = self.sites[index].name() + ":";
+            let is_under = |name: &str| own.starts_with(&format!("{}:", name.trim_start_matches("shaders/")));
+            names.iter().any(|name| is_under(name) || own.ends_with(&format!(":{name}:")))
+        };
+        self.reached().into_iter().filter(is_named).collect()
     }
 
     /// The sites in an order that follows from the seed, and in which the files take turns.
