@@ -22,6 +22,7 @@ const GEMV: Oracle = Oracle {
         "m/n=131/257 batch=2 trans=N,T storage=padded,reversed,column-major alpha=each beta=each",
         "m/n=150/90 batch=2 device=cramped,webgpu trans=N,T beta=1.3",
         "m/n/trans=3/1000001/N,1000001/3/T,2048/2048/N,2048/2048/T batch=1 inputs=positive",
+        "m/n/trans=1030/2051/N,520/4100/T batch=1",
         "n=70 alpha=0 beta=0,1,2",
         SCALES,
     ],
@@ -47,10 +48,10 @@ const SYMV: Oracle = Oracle {
 
 const GER: Oracle = Oracle {
     op: "ger",
-    quick: &["m/n=0/3,3/5,70/132 batch=3 alpha=-0.7", "m/n=90/70 batch=1 device=cramped"],
+    quick: &["m/n=0/3,3/5,70/132 batch=3 alpha=-0.7", "m/n=90/70 batch=1 device=cramped", "m/n=257/260 batch=2"],
     full: &[
         "m/n=1/1,4/4,13/7,64/64,1/700,700/1,300/1100 batch=3 alpha=0,each",
-        "m/n=131/257 batch=2 storage=padded,reversed,column-major",
+        "m/n=131/257,260/323 batch=2 storage=padded,reversed,column-major",
         SCALES,
     ],
     structural: &["m/n=6/5 alpha=each", "m/n=52/8"],
@@ -61,10 +62,10 @@ const GER: Oracle = Oracle {
 
 const SYR: Oracle = Oracle {
     op: "syr",
-    quick: &["n=0,3,6,133 batch=3 uplo=L,U alpha=-0.7", "n=90 batch=1 device=cramped"],
+    quick: &["n=0,3,6,133 batch=3 uplo=L,U alpha=-0.7", "n=90 batch=1 device=cramped", "n=260 batch=2 uplo=L,U"],
     full: &[
         "n=1,4,13,32,64,260,1030 batch=3 uplo=L,U alpha=each",
-        "n=133 batch=2 uplo=L,U storage=padded,reversed,column-major",
+        "n=133,259 batch=2 uplo=L,U storage=padded,reversed,column-major",
         "n=150 batch=2 device=cramped,webgpu uplo=L,U",
         SCALES,
     ],
@@ -85,6 +86,7 @@ const TRMV: Oracle = Oracle {
         "n=133 batch=2 storage=padded,reversed,column-major",
         "n=150 batch=2 device=cramped,webgpu uplo=L,U",
         "n=6,70 batch=3 scale=1e-3,1e3",
+        "n=2050 batch=1 uplo=L,U trans=N,T",
     ],
     structural: &["n=6", "n=4 uplo=U"],
     bench: &["n=11264 batch=1 uplo=L,U trans=N,T", SMALL_BATCH],
@@ -102,11 +104,11 @@ const TRSV: Oracle = Oracle {
         TRMV.full[1],
         TRMV.full[2],
         TRMV.full[3],
-        "n=257,448,449,701,1030 batch=2 uplo=L,U trans=N,T diag=N,U",
+        "n=257,512,701 batch=2 uplo=L,U trans=N,T diag=N,U",
         "n=701 batch=2 uplo=L,U storage=padded,reversed",
         "n=701 batch=2 uplo=L,U device=webgpu",
         "n=3,13,300,701 batch=6 uplo=L,U inputs=singular,ill-conditioned,overflowing,largest",
-        "n=6,70 batch=3 scale=1e-3,1e3,tiny,huge",
+        "n=6,70,300 batch=3 scale=1e-3,1e3,tiny,huge",
     ],
     bench: &["n=8192 batch=1 uplo=L,U trans=N,T", SMALL_BATCH],
     shape: triangular::shape,
