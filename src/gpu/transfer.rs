@@ -17,6 +17,14 @@ type Part<'a> = (&'a wgpu::Buffer, usize, &'a mut [u8]);
 
 impl Gpu {
     /// A new row-major tensor of zeros.
+    ///
+    /// One that is too large for the device is refused, with the need and the limit:
+    ///
+    /// ```
+    /// let refusal = glass::Gpu::open()?.zeros::<f32>(&[1 << 30, 1 << 30]).unwrap_err();
+    /// assert!(matches!(refusal, glass::Error::Limit { need, limit, .. } if need == 1 << 62 && limit < need));
+    /// # Ok::<(), glass::Error>(())
+    /// ```
     pub fn zeros<T: Element>(&self, shape: &[usize]) -> Result<Tensor<T>> {
         self.allocate(T::DTYPE, shape).map(Tensor::from_view)
     }

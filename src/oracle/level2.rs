@@ -27,7 +27,12 @@ const GEMV: Oracle = Oracle {
         SCALES,
     ],
     structural: &["m/n=6/5 alpha=each beta=each", "m/n=52/8 trans=T"],
-    bench: &["n=8192 batch=1 trans=N,T", SMALL_BATCH, "n=64 batch=16384"],
+    bench: &[
+        "n=8192 batch=1 trans=N,T",
+        SMALL_BATCH,
+        "n=64 batch=16384",
+        "n=8192 batch=1 trans=N,T storage=column-major",
+    ],
     shape: product::shape,
     ..Oracle::new("gemv", BLAS, gemv)
 };
@@ -55,7 +60,7 @@ const GER: Oracle = Oracle {
         SCALES,
     ],
     structural: &["m/n=6/5 alpha=each", "m/n=52/8"],
-    bench: &["n=8192 batch=1", SMALL_BATCH],
+    bench: &["n=8192 batch=1", SMALL_BATCH, "n=8192 batch=1 storage=column-major"],
     judge: |judge| outer_products(judge, &[["x", "y"]]),
     ..GEMV
 };

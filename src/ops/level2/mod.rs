@@ -109,7 +109,7 @@ ops! {
     /// x ← op(A)⁻¹x, for a triangular A
     ///
     /// `info` is 0; or k, if A's k-th diagonal entry is the first that is zero, subnormal or not finite; or else n + 1, if
-    /// the result is not finite. Unless it is 0, x holds no solution.
+    /// the result is not finite. Unless it is 0, x holds no solution. Past order 256 it takes scratch as large as x.
     trsv(a: &Tensor<T> = TRIANGULAR_A, x: &Tensor<T> = OVERWRITTEN_X, info: &Tensor<i32> = INFO) -> Trsv {
         /// The triangle that holds A. The other is not used.
         uplo: Uplo = UPLO,
