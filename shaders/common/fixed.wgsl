@@ -1,4 +1,5 @@
-{# The kernel of every fixed-size op: loads one problem, calls `function` and stores. src/ops/fixed.rs gives the variables. #}
+{# The kernel of every fixed-size op: loads the problems that a lane takes `together`, calls `function` and stores.
+   src/ops/fixed.rs gives the variables. #}
 {% include "common/kernel.wgsl" %}
 {% for file in library %}
 {% include file %}

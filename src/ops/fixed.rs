@@ -63,10 +63,28 @@ fn launch_elementwise(checked: &Checked, launcher: &mut Launcher) -> Result<()> 
     super::level1::map::launch(checked, launcher, op.name, &names(false), &names(true))
 }
 
+/// One tiny problem on each lane would keep too few bytes in flight, so lanes take those in pairs.
 fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
+    let views = checked.call.op.params.iter().filter_map(|param| checked.optional(param.name));
+    let mut arrays = views.filter(|view| view.buffer().is_some());
+    let packed_bytes = arrays.try_fold(0usize, |bytes, view| {
+        view.is_packed().then(|| bytes.saturating_add(view.count().saturating_mul(view.dtype().size())))
+    });
+    let is_plain = checked.call.get(ACTIVE.name).is_none() && launcher.hints.lab != Some(10);
+    match (&checked.batch[..], packed_bytes) {
+        (&[len], Some(bytes)) if is_plain && bytes.div_ceil(VECTOR_BYTES) <= len => {
+            let paired = len / 2 * 2;
+            launch_part(checked, launcher, 2, |view| view.slice(0, 0..paired).split(0, 2))?;
+            launch_part(checked, launcher, 1, |view| view.slice(0, paired..len))
+        }
+        _ => launch_part(checked, launcher, 1, |view| view),
+    }
+}
+
+/// `cut` picks the problems of a view, and gives it an axis for those that a lane takes `together`, if there are several.
+fn launch_part(checked: &Checked, launcher: &mut Launcher, together: usize, cut: impl Fn(View) -> View) -> Result<()> {
     let (call, batch_rank) = (&checked.call, checked.batch.len());
     let lab = launcher.hints.lab.unwrap_or(0);
-    let together = 1 + lab / 10 % 10;
     let kernel = Kernel::new("common/fixed.wgsl", batch_rank);
     let mut kernel = checked.sizes.iter().fold(kernel, |kernel, (name, len)| kernel.constant(name, len));
     let is_masked = call.get(ACTIVE.name).is_some();
@@ -85,10 +103,8 @@ fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
             (Kind::Array | Kind::Scalar(_), _) => {
                 let mut value = Passed::new(checked, param);
                 if let Some(view) = checked.optional(param.name) {
-                    let mut view = as_stored(view, &value.shape);
-                    if together > 1 {
-                        view = as_stored(view.split(0, 2), &[&[2], &value.shape[..]].concat());
-                    }
+                    let pair = (together > 1).then_some(together);
+                    let view = as_stored(cut(view), &[pair.as_slice(), &value.shape].concat());
                     value.stored = view.shape().split_off(batch_rank);
                     value.is_loaded = value.is_argument && !call.skips(param);
                     if value.is_loaded || param.is_written() {
@@ -100,15 +116,15 @@ fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
             }
         }
     }
-    let is_staged =
-        values.iter().any(|value| !value.output.is_empty() && !value.stored.is_empty() && !value.is_one_access());
+    // Starting a workgroup takes time, but a large one holds its stage for longer.
+    let is_staged = values.iter().any(|value| !value.output.is_empty() && !value.is_one_access());
     launcher.run(
         kernel
+            .prefer(Hints { threads: Some(if is_staged { 128 } else { 256 }), ..Hints::default() })
             .operand(Operand::read(ACTIVE.name), checked.optional(ACTIVE.name))
             .constant("library", call.op.library)
             .constant("function", call.op.name)
             .constant("together", together)
-            .prefer(Hints { threads: Some(if is_staged { 128 } else { 256 }), ..Hints::default() })
             .constant("values", values)
             .constant("arguments", arguments),
     )

@@ -29,6 +29,8 @@ const fn weighing(op: &'static str, judge: fn(&mut Judge)) -> Oracle {
         quick: &[
             "n=12 alpha=each inputs=random,ties,peaked,heavy",
             "n=3 alpha=each inputs=special batch=501",
+            "n=7,16 staged=true",
+            "n=4 alpha=each inputs=special batch=501",
             "n=1030 alpha=each inputs=random,ties,peaked,masked,spoiled batch=9",
         ],
         full: &[LENGTHS, PAST_A_BINDING, "n=1100001 batch=2 inputs=random,peaked", "n=12 alpha=0,-2 scale=1e3,mixed"],
