@@ -39,10 +39,8 @@ var<workgroup> class_maxima: array<array<u32, {{ classes }}>, {{ plan.teams }}>;
 // The largest `value` in the team or, if that spans subgroups, in this lane's subgroup.
 fn near_max(value: u32) -> u32 {
     var most = value;
-{% if plan.subgroup and plan.lanes >= plan.subgroup and lab // 100000 % 10 != 3 %}
+{% if plan.subgroup and plan.lanes >= plan.subgroup %}
     most = subgroupMax(most);
-{% elif plan.subgroup == 2 * plan.lanes and lab // 100000 % 10 == 2 %}
-    most = select(subgroupMax(select(most, 0u, team % 2u == 1u)), subgroupMax(select(0u, most, team % 2u == 1u)), team % 2u == 1u);
 {% elif plan.subgroup or plan.tier == "subgroup" %}
     {% for half in [64, 32, 16, 8, 4, 2, 1] if half < plan.lanes %}
     most = max(most, subgroupShuffleXor(most, {{ half }}u));

@@ -32,7 +32,7 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
     {% endfor %}
 {% endcall %}
 
-{{ coalesce.declare(operands.result, n, permuted=true) }}
+{{ coalesce.declare(operands.result, n, permuted=operands.result.width == 1) }}
 {% endif %}
 
 {% call entry.main() %}
@@ -67,6 +67,16 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
     let nan = not_a_number();
     let spoiled = info != 0 || !finite;
     // The exchanges of rows come back as exchanges of columns.
+    {% if operands.result.width > 1 %}
+        {% for k in range(1, n) %}
+    let column{{ k }} = {{ lu.owner(k) }};
+        {% endfor %}
+        {% for slot in slots %}
+{% call(j) coalesce.store(operands.result, n, "u32(state.place[%d])"|format(slot), "height") %}
+{{- "select(" * n }}a[{{ slot }}][0]{% for k in range(1, n) %}, a[{{ slot }}][{{ k }}], column{{ k }} == {{ j }}u){% endfor %}, nan, spoiled)
+{%- endcall %}
+        {% endfor %}
+    {% else %}
     let owners = Column({% for slot in slots %}as_carrier(state.chosen[{{ slot }}]), {% endfor %});
     {% call(first, size) coalesce.each_piece(operands.result, n) %}
     {
@@ -81,6 +91,7 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
         {% endfor %}
     }
     {% endcall %}
+    {% endif %}
 {% else %}
     {% for slot in slots %}
 {% call(j) coalesce.store(operands.a, n, "u32(state.place[%d])"|format(slot), "height") %}a[{{ slot }}][{{ j }}]{% endcall %}

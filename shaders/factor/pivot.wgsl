@@ -23,7 +23,7 @@ fn as_pivot(value: real) -> Pivot {
     let usable = select(real(1.0), value, is_usable(value));
     let scale = unit_scale(usable);
     let scaled = usable * scale;
-{% if real == "f64" and (lab|default(0)) // 100000 % 10 != 4 %}
+{% if real == "f64" %}
     // Near 1, an f32 reciprocal and one cubic step do what division does with branches.
     let rough = real(1.0f / f32(scaled));
     let error = fma(-scaled, rough, 1.0);

@@ -31,9 +31,7 @@ to `end`. Each calls the next, so a triangle of updates takes the text of one ro
 {% macro declare_tails(name, parameters, start, end) %}
 {% for j in range(start, end + 1) %}
 fn {{ name }}_{{ j }}(a: ptr<function, Rows>{% for name, type in parameters %}, {{ name }}: {{ type }}{% endfor %}) {
-    {% if (lab|default(0)) // 4000 % 2 == 1 and lab < 10000 %}
-{% for i in range(j, end) %}{ {{ caller(i) }} }{% endfor %}
-    {% elif j < end %}
+    {% if j < end %}
 {{ caller(j) }}
     {{ name }}_{{ j + 1 }}(a, {{ parameters|map("first")|join(", ") }});
     {% endif %}

@@ -70,11 +70,16 @@ impl<'a, 'gpu> Batch<'a, 'gpu> {
         Hints { lanes: Some(lanes), ..Hints::default() }
     }
 
-    /// Completes the plan of a team that factors a matrix of order `n`. A stage limits how many workgroups run at once,
-    /// so shuffles coalesce the accesses of all but the smallest matrices.
-    pub fn with_access(&self, plan: Hints, n: usize) -> Hints {
-        let shuffles = self.launcher.gpu.subgroup_size().is_some() && n > MOST_STAGED;
-        Hints { staged: shuffles.then_some(false), threads: Some(64), ..plan }
+    /// Suits to the device the `plan` of a team that factors a matrix of `height` rows.
+    pub fn fitted(&self, plan: Hints, height: usize) -> Hints {
+        let Some(subgroup) = self.launcher.gpu.subgroup_size() else { return plan };
+        // A stage limits how many workgroups run at once, so shuffles coalesce all but the smallest matrices.
+        let plan = Hints { staged: (height > MOST_STAGED).then_some(false), threads: Some(64), ..plan };
+        if self.launcher.gpu.info().device_type != wgpu::DeviceType::Cpu || height > SMALL {
+            return plan;
+        }
+        // A software driver takes ten times as long to compile a barrier in every step.
+        Hints { tier: None, lanes: plan.lanes.map(|lanes| lanes.min(subgroup)), ..plan }
     }
 
     /// Whether the team that factors a small matrix also solves for `b`.

@@ -49,15 +49,13 @@ fn kernel(batch: &Batch, a: View, b: Option<View>, continues: bool) -> Kernel {
         .operand(Operand::update("a").wide_rows().stageable().lower(), a)
         .operand(Operand::update("b").stageable(), b)
         .team(n)
-        .prefer(batch.with_access(preferred_plan(batch.launcher, n), n))
+        .prefer(batch.fitted(preferred_plan(n), n))
 }
 
-fn preferred_plan(launcher: &Launcher, n: usize) -> Hints {
+fn preferred_plan(n: usize) -> Hints {
     let (tier, lanes) = match n {
         0..=3 => (Tier::Thread, 1),
         4 => (Tier::Subgroup, 4),
-        // A software driver takes ten times as long to compile a barrier in every step.
-        _ if launcher.gpu.info().device_type == wgpu::DeviceType::Cpu => (Tier::Subgroup, 8),
         5..=16 => (Tier::Subgroup, 8),
         17..=32 => (Tier::Workgroup, 16),
         _ => (Tier::Workgroup, 32),

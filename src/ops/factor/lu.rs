@@ -33,11 +33,12 @@ pub(super) fn inv(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (a, result) = (call.view("A"), call.view("result"));
     let (mut batch, n) = (Batch::new(call, launcher), a.axis(-1).len);
     if n <= SMALL {
+        let (written, wide) = (Operand::write("result").stageable(), batch.launcher.hints.lab == Some(20000));
         let kernel = batch
             .elimination("invert", n, n)
             .operand(Operand::read("a").wide_rows().stageable(), a)
             .operand(Operand::read("orders"), call.optional("orders"))
-            .operand(Operand::write("result").stageable(), result);
+            .operand(if wide { written.wide_rows() } else { written }, result);
         return batch.launcher.run(kernel);
     }
     let piv = batch.scratch(DType::U32, &[n])?;
@@ -77,7 +78,7 @@ impl Batch<'_, '_> {
             .constant("span", span)
             .constant("pivots", !self.call.is("pivot", false))
             .team(height)
-            .prefer(self.elimination_plan(height, n))
+            .prefer(self.fitted(self.elimination_plan(height, n), height))
     }
 
     /// A row for each lane, since the choice between a lane's rows costs as much as their updates.
@@ -85,9 +86,9 @@ impl Batch<'_, '_> {
         let lanes = match height {
             0..=3 => 1,
             4..=32 => height.next_power_of_two(),
-            _ => return self.with_access(self.plan(height, n), n),
+            _ => return self.plan(height, n),
         };
-        self.with_access(Hints { lanes: Some(lanes), ..Hints::default() }, n)
+        Hints { lanes: Some(lanes), ..Hints::default() }
     }
 
     /// Factors a copy of A, one panel after another, and returns it.
