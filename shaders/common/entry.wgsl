@@ -4,15 +4,7 @@
 {% set threads = plan.teams * plan.lanes %}
 {% set items = [plan.teams, o.turn or plan.teams]|min * o.stage.lines * o.stage.runs %}
 {# Unrolled copies are all in flight at once, up to a length that still compiles quickly. #}
-{% if items <= 64 * threads and direction == "in" and lab // 100000 % 10 == 1 %}
-{% for start in range(0, items, threads) %}
-    let {{ o.name }}_at{{ start }} = {{ o.name }}_item({{ start }}u + thread);
-    let {{ o.name }}_got{{ start }} = buffer{{ o.binding }}[{{ o.name }}_at{{ start }}.x];
-{% endfor %}
-{% for start in range(0, items, threads) %}
-    {{ o.name }}_stage[{{ o.name }}_at{{ start }}.y] = {{ o.name }}_got{{ start }};
-{% endfor %}
-{% elif items <= 64 * threads %}
+{% if items <= 64 * threads %}
 {% for start in range(0, items, threads) %}
     {{ o.name }}_stage_{{ direction }}({{ start }}u + thread);
 {% endfor %}
@@ -55,9 +47,6 @@
 {% macro main(early="") %}
 {% set staged = operands|items|map("last")|selectattr("stage")|list %}
 {% set masked = "active" in operands %}
-{% if lab >= 1000000 %}
-var<workgroup> lab_ballast: array<u32, {{ lab // 1000000 * 256 }}>;
-{% endif %}
 @compute @workgroup_size({{ plan.teams * plan.lanes }})
 fn main(
     @builtin(workgroup_id) workgroup: vec3<u32>,
@@ -85,13 +74,6 @@ fn main(
     first_problem = index * {{ plan.teams }}u;
 {% endif %}
     if first_problem >= params.count { return; }
-{% if lab >= 1000000 %}
-    if params.count == 7u {
-        lab_ballast[first_problem + thread * params.groups] = thread;
-        workgroupBarrier();
-        first_problem += lab_ballast[params.groups * thread + 1u];
-    }
-{% endif %}
     team = {{ "0u" if plan.teams == 1 else "thread / %du"|format(plan.lanes) }};
     lane = thread % {{ plan.lanes }}u;
     problem = min(first_problem + team, params.count - 1u);
