@@ -93,7 +93,7 @@ fn team_load() -> Scale {
 {{ clear_column("flipped", "a", "v", n, m, 1, start) if part else clear_column("a", "flipped", "u", m, n, 0, start) }}
 {% endcall %}
 {% if "u" in names %}
-{{ householder.declare_thin_product("u") if m >= 2 * n and not lab // 32 % 2 else householder.declare_product("u", m, [n, m - 1]|min, 0) }}
+{{ householder.declare_thin_product("u") if is_tall else householder.declare_product("u", m, [n, m - 1]|min, 0) }}
 {% endif %}
 {{ householder.declare_product("v", n, [n - 2, 0]|max, 1) if "v" in names else "" }}
 {{ sweeps.declare(matrices) }}

@@ -7,6 +7,8 @@ use crate::{Result, Uplo};
 
 /// The bytes of a lane's registers that its rows may take.
 const ROW_BYTES: usize = 512;
+/// Larger results are not staged, since their stages would leave room for too few teams at a time.
+const STAGE_BYTES: usize = 512;
 /// Up to this many rows, one lane takes the whole problem.
 const MOST_ROWS_ALONE: usize = 4;
 
@@ -29,9 +31,18 @@ pub(super) fn svd(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let lab = launcher.hints.lab.unwrap_or(0);
     // A wide matrix is solved as its transpose, whose U is its V.
     let is_wide = a.axis(-2).len < a.axis(-1).len;
+    let a = a.transposed_if(is_wide);
+    let [m, n] = sides(&a);
+    // U is formed from m×m reflections, unless working out only its n columns saves half of that.
+    let is_tall = m >= 2 * n;
+    let entries = |lanes| {
+        let [long, short] = [m, n].map(|rows| rows.div_ceil(lanes));
+        if is_tall { long * n + short * m } else { long * m + short * n }
+    };
     let [u, v] = if is_wide { ["v", "u"] } else { ["u", "v"] }.map(|name| vectors(call, name));
     launcher.run(
-        kernel("eigen/svd.wgsl", call, launcher.real, a.transposed_if(is_wide), 2)
+        kernel("eigen/svd.wgsl", call, launcher.real, a, entries)
+            .constant("is_tall", is_tall)
             .operand(output("s"), call.view("s"))
             .operand(wide("u", lab), u)
             .operand(wide("v", lab), v),
@@ -53,14 +64,20 @@ fn output(name: &'static str) -> Operand {
 
 fn symmetric(shader: &'static str, call: &Checked, real: DType, matrices: usize) -> Kernel {
     let a = call.view("A").transposed_if(call.is("uplo", Uplo::Upper));
-    kernel(shader, call, real, a, matrices)
+    let [n, _] = sides(&a);
+    kernel(shader, call, real, a, |lanes| matrices * n.div_ceil(lanes) * n)
 }
 
-/// A kernel whose team holds the rows of so many `matrices`, none larger than the square on `a`'s rows.
-fn kernel(shader: &'static str, call: &Checked, real: DType, a: View, matrices: usize) -> Kernel {
-    // An empty matrix reads as zeros, and the stores to its empty results are dropped.
-    let [m, n] = [-2, -1].map(|axis| a.axis(axis).len.max(1));
-    let holds_rows = |lanes: &usize| matrices * m.div_ceil(*lanes) * m * real.size() <= ROW_BYTES;
+/// An empty matrix reads as zeros, and the stores to its empty results are dropped.
+fn sides(a: &View) -> [usize; 2] {
+    [-2, -1].map(|axis| a.axis(axis).len.max(1))
+}
+
+/// `entries` tells how many entries of matrices one lane holds, in a team of so many lanes.
+fn kernel(shader: &'static str, call: &Checked, real: DType, a: View, entries: impl Fn(usize) -> usize) -> Kernel {
+    let [m, n] = sides(&a);
+    let holds_rows = |&lanes: &usize| entries(lanes) * real.size() <= ROW_BYTES;
+    let is_small = entries(1) * real.size() <= STAGE_BYTES;
     let lanes = [4, 8, 16, 32].into_iter().find(holds_rows).unwrap_or(m.next_power_of_two());
     Kernel::new(shader, call.batch.len())
         .constant("m", m)
@@ -73,7 +90,7 @@ fn kernel(shader: &'static str, call: &Checked, real: DType, a: View, matrices: 
             tier: Some(Tier::Workgroup),
             lanes: Some(if m <= MOST_ROWS_ALONE { 1 } else { lanes }),
             threads: Some(if n * real.size() <= 128 { 32 } else { 128 }),
-            staged: Some(m * n * matrices * real.size() <= 512),
+            staged: Some(is_small),
             ..Hints::default()
         })
 }

@@ -16,9 +16,14 @@ const TIMED: &str = "n=3,4,5,7,8,12,13,16,21,27,32,48,64 batch=8192";
 const SYEV: Oracle = Oracle {
     classes: &[Class::A, Class::B],
     reference: "faer, A − V·diag(w)·Vᵀ and I − VᵀV",
-    quick: &["n=0,1,2,5,11 inputs=catalogue batch=131", "n=5 scale=tiny,huge uplo=upper", "n=5 values_only=true"],
+    quick: &[
+        "n=0,1,2,5,11 inputs=catalogue batch=131",
+        "n=5 scale=tiny,huge uplo=upper",
+        "n=5 values_only=true",
+        "n=33 inputs=catalogue batch=19 values_only=false,true",
+    ],
     full: &[SIZES, SCALES, MANY, "n=3,16,32 values_only=true inputs=catalogue uplo=upper"],
-    structural: &["n=5 inputs=catalogue", "n=13 uplo=upper"],
+    structural: &["n=5 inputs=catalogue", "n=17 uplo=upper"],
     bench: &[TIMED],
     shape: |draw| catalogue::draw(draw, true),
     ..Oracle::new("syev", EIGENPROBLEMS, judges::syev)
@@ -40,7 +45,7 @@ const SVD: Oracle = Oracle {
     op: "svd",
     reference: "faer, A − U·diag(s)·Vᵀ, I − UᵀU and I − VᵀV",
     quick: &[
-        "m/n=0/0,0/2,1/1,2/2,3/1,5/5,9/6,2/5 inputs=catalogue batch=131",
+        "m/n=0/0,0/2,1/1,2/2,3/1,5/5,9/6,5/11 inputs=catalogue batch=131",
         "n=5 scale=tiny,huge",
         "n=5 values_only=true",
     ],
@@ -48,7 +53,7 @@ const SVD: Oracle = Oracle {
         SIZES,
         SCALES,
         MANY,
-        "m/n=2/0,1/64,64/2,7/3,6/7,13/21,32/12,20/64 inputs=catalogue batch=131",
+        "m/n=2/0,1/64,64/2,2/5,7/3,6/7,13/21,32/12,20/64 inputs=catalogue batch=131",
         "m/n=3/3,8/19,32/32 values_only=true inputs=catalogue",
     ],
     structural: &["n=5 inputs=catalogue", "m=6 n=13"],
