@@ -64,8 +64,7 @@ pub fn run(session: &Session, cases: &[Case], selection: &[String], wanted: Want
         let rest = format!("Not counted: {equivalent} equivalent, {discarded} discarded");
         session.print(&totals, Some(format!("{caught} caught, {survived} survived: {percent:.1}%. {rest}")));
     };
-    session
-        .watched(&print_score, |runner| Mutator::new(runner, cases, &wanted).map(|mutator| mutator.judge(listener)))?;
+    session.watched(&print_score, |runner| Mutator::new(runner, cases, &wanted).judge(listener));
     print_score();
     match *tally() {
         Tally { refuted: 1.., .. } => Ok(Exit::Failed),

@@ -121,16 +121,17 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<'a> Mutator<'a> {
-    pub fn new(runner: Runner<'a>, cases: &'a [Case], wanted: &'a Wanted) -> glass::Result<Self> {
+    pub fn new(runner: Runner<'a>, cases: &'a [Case], wanted: &'a Wanted) -> Self {
         let most_elements = if let Wanted::Drawn { .. } = wanted { MOST_ELEMENTS } else { usize::MAX };
         let (sites, survey): (Arc<[Site]>, _) = (all_sites().into(), Survey::of(cases, runner.devices, most_elements));
         glass::lab::phase(&format!("surveyed {} cases, {} kernels", survey.cases.len(), survey.kernels.len()));
         let tracer = reach::Tracer::new(sites.clone());
-        let traces = survey.kernels.par_iter().map(|kernel| tracer.trace(kernel)).collect::<Result<_, _>>()?;
+        // The cases of a kernel that does not render fail anyway, so it reaches nothing.
+        let traces = survey.kernels.par_iter().map(|kernel| tracer.trace(kernel).unwrap_or_default()).collect();
         glass::lab::phase("traced");
         let unmutated = changed(runner.devices, None, |_| true);
         let traits = hunt::traits(&survey);
-        Ok(Self { runner, wanted, sites, survey, traces, traits, unmutated, equivalents: Equivalent::all() })
+        Self { runner, wanted, sites, survey, traces, traits, unmutated, equivalents: Equivalent::all() }
     }
 
     /// Tells `listener` of each fate as it comes.
