@@ -40,7 +40,7 @@ pub struct Hints {
     /// The side of a tile, which also selects the tiled kernel. Zero selects the kernel for small problems.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tile: Option<usize>,
-    /// The side of the block that one lane computes in a tile.
+    /// The side of the block that one lane computes in a tile, or the most steps of a chain in one dispatch.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub block: Option<usize>,
     #[doc(hidden)]

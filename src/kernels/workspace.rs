@@ -124,7 +124,9 @@ impl Workspace {
 
     /// The steps of each dispatch.
     fn rounds(&self, launcher: &Launcher, steps: usize) -> Vec<Range<usize>> {
-        let length = self.limited_trips(launcher).map_or(steps, |trips| MOST_TRIPS / trips).max(1);
+        let length = self.limited_trips(launcher).map_or(steps, |trips| MOST_TRIPS / trips);
+        let wanted = launcher.hints.block.map_or(steps, |block| block.max(steps.div_ceil(MOST_ROUNDS)));
+        let length = length.min(wanted).max(1);
         (0..steps.max(1)).step_by(length).map(|first| first..steps.min(first + length)).collect()
     }
 

@@ -1,11 +1,13 @@
 //! Cases that call each exported function from a kernel of the suite's own, and judge it by its op's oracle.
 
 use super::{Case, Context, Miss, Profile, Verdict};
+use super::{execute::outputs, fault::Fault, structural::require_same};
 use crate::oracle::{self, Problem, Setup, Trial, entries};
 use faer::Mat;
 use glass::registry::{self, Access, Convention, Kind, Op, Param, Part};
 use glass::{DType, Error, Export, Gpu, Real, Shader, Tier, wgpu};
 use minijinja::{Environment, Value, context, value::Serde};
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde::Serialize;
 use std::collections::HashSet;
 
@@ -27,6 +29,8 @@ const FURTHER: &[(&str, &str)] = &[
     ("gels", "m/n=6/5 tier=workgroup lanes=3 inputs=zero-column"),
 ];
 
+type Check = fn(&Context, &'static Op, DType, &Setup) -> Verdict;
+
 pub fn cases() -> Vec<Case> {
     let (mut cases, mut libraries) = (Vec::new(), HashSet::new());
     for op in registry::all() {
@@ -38,12 +42,12 @@ pub fn cases() -> Vec<Case> {
             _ => oracle.structural.iter().take(1).map(|grid| (*grid, is_first)).collect(),
         };
         let further = FURTHER.iter().filter(|(name, _)| *name == op.name).map(|(_, grid)| (*grid, false));
-        for (grid, is_quick) in grids.into_iter().chain(further) {
+        let mut add = |kind, check: Check, grid, is_quick| {
             for (setup, dtype) in Setup::grid(grid).into_iter().flat_map(|s| DType::REALS.map(|t| (s.clone(), t))) {
                 let profile = if is_quick && dtype == DType::F32 { Profile::Quick } else { Profile::Full };
-                let id = format!("{}/{dtype}/exported/{setup}", op.name);
+                let id = format!("{}/{dtype}/{kind}/{setup}", op.name);
                 let empty = setup.clone().with("batch", 0);
-                let mut case = Case::new(id, profile, move |context| judged(context, op, dtype, &setup));
+                let mut case = Case::new(id, profile, move |context| check(context, op, dtype, &setup));
                 // Other functions are the very text of their ops' kernels.
                 if convention == Convention::Team {
                     case.export =
@@ -51,6 +55,11 @@ pub fn cases() -> Vec<Case> {
                 }
                 cases.push(case);
             }
+        };
+        grids.into_iter().chain(further).for_each(|(grid, is_quick)| add("exported", judged, grid, is_quick));
+        // The exported potrs takes its factor on trust.
+        if convention == Convention::Team && op.position("info").is_some() && op.name != "potrs" {
+            add("exported-info", flagged, "n=5 tier=workgroup lanes=3", false);
         }
     }
     cases
@@ -93,16 +102,35 @@ fn exported(gpu: &Gpu, trial: &Trial) -> Result<(Export, Tier, usize), Miss> {
 }
 
 fn judged(context: &Context, op: &'static Op, dtype: DType, setup: &Setup) -> Verdict {
-    let (gpu, trial) = (&context.devices.usual, Trial::new(op, dtype, setup, context.seed)?);
-    let (export, tier, threads) = exported(gpu, &trial)?;
-    let lanes = export.lanes;
+    let trial = Trial::new(op, dtype, setup, context.seed)?;
+    Ok(Some(trial.judge(&called(&context.devices.usual, &trial)?)?))
+}
 
-    let values = stored(&trial);
+/// Problems that are not finite or are singular get the `info` that the op gives them.
+fn flagged(context: &Context, op: &'static Op, dtype: DType, setup: &Setup) -> Verdict {
+    let mut trial = Trial::new(op, dtype, setup, context.seed)?;
+    let (sound, mut rng) = (trial.clone(), Xoshiro256PlusPlus::seed_from_u64(context.seed));
+    for (problem, fault) in trial.problems.iter_mut().zip(Fault::all(&sound).into_iter().cycle()) {
+        fault.spoil(&sound, problem, &mut rng);
+    }
+    let only_info =
+        |all: Vec<Problem>| Vec::from_iter(all.iter().map(|one| Problem::of([("info", one["info"].clone())])));
+    let got = only_info(called(&context.devices.usual, &trial)?);
+    trial.setup = setup.without(|key| ["tier", "lanes"].contains(&key));
+    require_same(&got, &only_info(outputs(context, &trial)?), 0..got.len())
+}
+
+/// Each problem's outputs from the exported function.
+fn called(gpu: &Gpu, trial: &Trial) -> Result<Vec<Problem>, Miss> {
+    let (export, tier, threads) = exported(gpu, trial)?;
+    let (lanes, dtype) = (export.lanes, trial.call.dtype);
+
+    let values = stored(trial);
     let length = values.iter().map(|value| value.indices.len()).sum();
-    let source = export.to_string() + &kernel(&trial, &export, &values, tier, threads, length)?;
+    let source = export.to_string() + &kernel(trial, &export, &values, tier, threads, length)?;
     let groups = trial.problems.len().div_ceil(threads / lanes);
     let problems = trial.problems.iter().cycle().take(groups * threads / lanes);
-    let data = problems.flat_map(|problem| values.iter().flat_map(|value| input(&trial, problem, value.param)));
+    let data = problems.flat_map(|problem| values.iter().flat_map(|value| input(trial, problem, value.param)));
     let data = match dtype {
         DType::F64 => run::<f64>(gpu, source, data.collect(), groups)?,
         _ => run(gpu, source, data.map(|value| value as f32).collect(), groups)?,
@@ -113,8 +141,8 @@ fn judged(context: &Context, op: &'static Op, dtype: DType, setup: &Setup) -> Ve
         (value.name, Mat::from_fn(rows, columns, entry))
     };
     let written = || values.iter().filter(|value| value.param.is_written());
-    let outputs = data.chunks(length).map(|numbers| Problem::of(written().map(|value| output(numbers, value))));
-    Ok(Some(trial.judge(&outputs.collect::<Vec<_>>())?))
+    let problems = data.chunks(length).take(trial.problems.len());
+    Ok(problems.map(|numbers| Problem::of(written().map(|value| output(numbers, value)))).collect())
 }
 
 fn stored(trial: &Trial) -> Vec<Stored> {

@@ -69,11 +69,8 @@ fn op_cases(op: &'static Op, turn: usize) -> Vec<Case> {
     let first = setups(oracle.structural).next().unwrap_or_default();
     let listed: Vec<Setup> = [oracle.quick, oracle.full, oracle.structural].into_iter().flat_map(setups).collect();
     for dtype in DType::REALS {
-        let outline = |setup: Setup| {
-            move || Some(Outline { host: Embedding::outline(op, dtype, &setup).ok()?, setup: setup.clone() })
-        };
         let by_oracle = |setup: Setup, profile| {
-            let (id, outline) = (format!("{}/{dtype}/oracle/{setup}", op.name), outline(setup.clone()));
+            let (id, outline) = (format!("{}/{dtype}/oracle/{setup}", op.name), outline(op, dtype, setup.clone()));
             let run =
                 move |context: &Context| judged(context, &Trial::new(op, dtype, &setup, context.seed)?, Filler::Nan);
             Case::new(id, profile, run).outlined(outline)
@@ -87,7 +84,7 @@ fn op_cases(op: &'static Op, turn: usize) -> Vec<Case> {
         cases.extend(interface::cases(op, dtype, profile, &first));
         let checked = |setup: &Setup, property: structural::Property, profile| {
             let id = format!("{}/{dtype}/{}/{}", op.name, property.name, setup.and(&property.variation));
-            let (outline, setup) = (outline(setup.and(&property.variation)), setup.clone());
+            let (outline, setup) = (outline(op, dtype, setup.and(&property.variation)), setup.clone());
             Case::new(id, profile, move |context| {
                 (property.check)(context, &Trial::new(op, dtype, &setup, context.seed)?, &property.variation)
             })
@@ -104,15 +101,21 @@ fn op_cases(op: &'static Op, turn: usize) -> Vec<Case> {
                 checked(&setup, property, profile)
             }));
         }
-        let large = structural::on_large_kernels(op).into_iter();
-        cases.extend(large.map(|(setup, property)| checked(&setup, property, in_turn(dtype, 0))));
+        let further = structural::further(op).into_iter();
+        cases.extend(further.map(|(setup, property)| checked(&setup, property, in_turn(dtype, 0))));
     }
     cases.extend(oracle.derivative.iter().flat_map(|derivative| setups(derivative.cases)).map(|setup| {
+        let outline = outline(op, DType::F64, setup.clone());
         Case::new(format!("{}/f64/derivative/{setup}", op.name), Profile::Quick, move |context| {
             differentiated(context, &Trial::new(op, DType::F64, &setup, context.seed)?)
         })
+        .outlined(outline)
     }));
     cases
+}
+
+fn outline(op: &'static Op, dtype: DType, setup: Setup) -> impl Fn() -> Option<Outline> {
+    move || Some(Outline { host: Embedding::outline(op, dtype, &setup).ok()?, setup: setup.clone() })
 }
 
 /// The flags' values that none of an oracle's setups has. `rhs` has cases of its own.

@@ -5,6 +5,7 @@ mod coverage;
 mod devices;
 mod execute;
 mod exported;
+mod fault;
 mod interface;
 mod list;
 mod long_sums;

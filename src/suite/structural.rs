@@ -1,11 +1,11 @@
 //! The properties that every op must have. They are driven by its declaration, so a new op gets them with no test code.
 
-use super::devices::STAGGERED;
 use super::execute::{judged, outputs, read_back};
+use super::fault::Fault;
 use super::{Context, Miss, Profile, Verdict};
 use crate::oracle::{self, Embedding, Filler, Problem, STORAGES, Setup, Trial};
-use glass::registry::{Kind, Op};
-use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::IteratorRandom};
+use glass::registry::Op;
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
 /// Checks a trial under a variation of its setup.
 type Check = fn(&Context, &Trial, &Setup) -> Verdict;
@@ -20,21 +20,32 @@ pub struct Property {
     pub turn: Option<usize>,
 }
 
-/// Sizes that reach the barriers which no oracle's structural problems do. A test finds any barrier that is left out.
-const LARGE_KERNELS: &[(&str, &str)] = &[
-    ("gemm", "m/n/k=70/66/72 batch=2 beta=1.3 tile=32,64,128"),
-    ("gemm", "m/n/k=132/68/100 batch=2 beta=1.3 device=split-staggered"),
-    ("ldlt", "n=100 batch=5 inputs=random,zero-diagonal"),
-    ("trsv", "n=701 batch=5 uplo=L,U"),
-    ("dot", "n=20001 batch=5"),
+/// Ops, a property, the setups and its variations, for kernels and paths that no oracle's structural problems reach.
+const FURTHER: &[(&str, &str, &str, &str)] = &[
+    ("gemm", "races", "m/n/k=70/66/72 batch=2 beta=1.3 tile=32,64,128", "device=staggered"),
+    ("gemm", "races", "m/n/k=132/68/100 batch=2 beta=1.3 device=split", "device=split-staggered"),
+    ("ldlt", "races", "n=100 batch=5 inputs=random,zero-diagonal", "device=staggered"),
+    ("trsv", "races", "n=701 batch=5 uplo=L,U", "device=staggered"),
+    ("dot", "races", "n=20001 batch=5", "device=staggered"),
+    // Otherwise only software adapters cut a chain of steps into several dispatches.
+    ("bdsv", "tier", "K/d=7/3 batch=9 inputs=random,indefinite", "block=1,3"),
+    ("pcg", "tier", "K/d=4/3 batch=9 inputs=random,indefinite", "block=1,3"),
+    ("box_qp", "tier", "n=7 inputs=random,ill-conditioned,singular,degenerate,unbounded", "block=1"),
+    ("riccati_sweep", "tier", "nx/nu/N=3/2/7 batch=9", "block=1,3"),
+    ("riccati_sweep", "stray-reads", "nx/nu/N=3/2/7 batch=9 inputs=indefinite", "block=1,3"),
+    ("potrf posv getrf gesv inv det ldlt geqrf gels", "isolation", "n=100 batch=6", ""),
 ];
 
-pub fn on_large_kernels(op: &Op) -> Vec<(Setup, Property)> {
-    let races = |setup: Setup| {
-        let variation = Setup::default().with("device", setup.get("device").unwrap_or(STAGGERED));
-        (setup, Property { name: "races", variation, profile: Profile::Full, check: same_bytes, turn: None })
-    };
-    LARGE_KERNELS.iter().filter(|entry| entry.0 == op.name).flat_map(|entry| Setup::grid(entry.1)).map(races).collect()
+pub fn further(op: &Op) -> Vec<(Setup, Property)> {
+    let mut list = Vec::new();
+    for &(_, name, setups, variations) in FURTHER.iter().filter(|row| row.0.split(' ').any(|name| name == op.name)) {
+        let check = properties(op).iter().find(|known| known.name == name).expect("a row names a property").check;
+        for setup in Setup::grid(setups) {
+            let property = |variation| Property { name, variation, profile: Profile::Full, check, turn: None };
+            list.extend(Setup::grid(variations).into_iter().map(|variation| (setup.clone(), property(variation))));
+        }
+    }
+    list
 }
 
 pub fn properties(op: &Op) -> Vec<Property> {
@@ -124,39 +135,19 @@ fn isolation(context: &Context, trial: &Trial, _: &Setup) -> Verdict {
     let last = usual.len() - 1;
     let must_flag = oracle::find(trial.call.op.name).is_some_and(|oracle| oracle.flags_non_finite);
     let victims = [0, last / 3, last / 2 + 1, last];
-    let check = |fault: &str, spoil: &mut dyn FnMut(&mut Problem) -> bool| {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(context.seed);
+    for fault in Fault::all(trial) {
         let mut spoiled = trial.clone();
-        let hit: Vec<usize> = victims.into_iter().filter(|&index| spoil(&mut spoiled.problems[index])).collect();
+        let is_hit = |&index: &usize| fault.spoil(trial, &mut spoiled.problems[index], &mut rng);
+        let hit = Vec::from_iter(victims.into_iter().filter(is_hit));
         let got = outputs(context, &spoiled)?;
         let unflagged = |&&index: &&usize| got[index].get("info").is_some_and(|info| info[(0, 0)] == 0.0);
         if let Some(index) = hit.iter().find(unflagged).filter(|_| must_flag) {
             return Err(Miss::Failed(format!("problem {index} has {fault}, but its info is 0")));
         }
-        require_same(&got, &usual, (0..=last).filter(|index| !hit.contains(index)))
-    };
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(context.seed);
-    for param in trial.arrays().filter(|param| param.kind == Kind::Array && param.dtype.is_none()) {
-        let is_bound =
-            oracle::find(trial.call.op.name).is_some_and(|oracle| oracle.may_be_infinite.contains(&param.name));
-        for value in
-            [f64::NAN, f64::INFINITY, f64::NEG_INFINITY].into_iter().filter(|value| value.is_nan() || !is_bound)
-        {
-            check(&format!("{value} in {}", param.name), &mut |problem| {
-                let Some(matrix) = problem.get(param.name).filter(|_| trial.reads(param, problem)) else {
-                    return false;
-                };
-                let used = oracle::entries(matrix).filter(|&at| trial.uses(param, at));
-                used.choose(&mut rng).map(|at| problem[param.name][at] = value).is_some()
-            })?;
-        }
+        require_same(&got, &usual, (0..=last).filter(|index| !hit.contains(index)))?;
     }
-    let Some(make_singular) = oracle::find(trial.call.op.name).and_then(|oracle| oracle.make_singular) else {
-        return Ok(None);
-    };
-    check("a singular matrix", &mut |problem| {
-        make_singular(problem);
-        true
-    })
+    Ok(None)
 }
 
 /// Masked problems keep every byte, which the embedding checks, and the others are as usual.

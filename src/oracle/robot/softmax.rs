@@ -31,7 +31,7 @@ const fn weighing(op: &'static str, judge: fn(&mut Judge)) -> Oracle {
             "n=3 alpha=each inputs=special batch=501",
             "n=7,16 staged=true",
             "n=4 alpha=each inputs=special batch=501",
-            "n=1030 alpha=each inputs=random,ties,peaked,masked,spoiled batch=9",
+            "n=1030 alpha=each inputs=random,ties,peaked,masked,all-masked,spoiled batch=9",
         ],
         full: &[LENGTHS, PAST_A_BINDING, "n=1100001 batch=2 inputs=random,peaked", "n=12 alpha=0,-2 scale=1e3,mixed"],
         structural: &["n=12 alpha=each", "n=45"],
@@ -72,6 +72,7 @@ fn shape(draw: &mut Draw) {
             draw.problem["x"][one] = 0.0;
         }
         "masked" => draw.alter(&["x"], |x| if x < 0.5 { f64::NEG_INFINITY } else { x }),
+        "all-masked" => draw.alter(&["x"], |_| f64::NEG_INFINITY),
         "spoiled" => draw.problem["x"][one] = if draw.rng.random() { f64::NAN } else { f64::INFINITY },
         _ => {}
     }
