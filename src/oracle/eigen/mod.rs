@@ -17,10 +17,10 @@ const SYEV: Oracle = Oracle {
     classes: &[Class::A, Class::B],
     reference: "faer, A − V·diag(w)·Vᵀ and I − VᵀV",
     quick: &[
-        "n=0,1,2,5,11 inputs=catalogue batch=131",
+        "n=0,1,2,5 inputs=catalogue batch=131",
         "n=5 scale=tiny,huge uplo=upper",
         "n=5 values_only=true",
-        "n=33 inputs=catalogue batch=19 values_only=false,true",
+        "n=17 lanes=17 inputs=catalogue batch=67",
     ],
     full: &[SIZES, SCALES, MANY, "n=3,16,32 values_only=true inputs=catalogue uplo=upper"],
     structural: &["n=5 inputs=catalogue", "n=17 uplo=upper"],
