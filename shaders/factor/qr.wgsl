@@ -10,7 +10,6 @@ or "least-norm", which solves with the matrix's transpose.
 {% set slots = range([(n + nrhs + plan.lanes - 1) // plan.lanes, 1]|max)|list %}
 {% set sides = range(n // plan.lanes, slots|length)|list %}
 {% set span = 1 if m <= 16 else 4 if m <= 32 else 8 %}
-{% set span = 1 if lab|default(0) == 2 else 2 * span if lab|default(0) == 3 else span %}
 {# Partial sums, which shorten the chain of dependent operations. #}
 {% set sums = 1 if m <= 16 else 2 if m <= 32 else 4 %}
 alias Columns = array<array<real, {{ [m, 1]|max }}>, {{ slots|length }}>;
@@ -35,7 +34,7 @@ fn total(partial: array<real, {{ sums }}>) -> real {
     {% set rows = range(window[0], m)|list %}
     {% set reached = sides if end is none else range((window[0] + 1) // plan.lanes, (end - 1) // plan.lanes + 1) %}
     {# A column and a reflector this long do not fit a lane's registers together, so the reflector is fetched twice. #}
-    {% set is_long = (rows|length > (32 if real == "f64" else 64)) != (lab|default(0) == 1) %}
+    {% set is_long = real == "f64" and rows|length > 32 %}
         let tau = team_broadcast({% for slot in holders[1:] %}select({% endfor %}taus[{{ holders[0] }}]
             {%- for slot in holders[1:] %}, taus[{{ slot }}], k >= {{ slot * plan.lanes }}u){% endfor %}, k % {{ plan.lanes }}u);
 {{ pivoting.offer("(*a)", "k", rows, holders) }}
