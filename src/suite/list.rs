@@ -102,7 +102,7 @@ fn op_cases(op: &'static Op, turn: usize) -> Vec<Case> {
             }));
         }
         let further = structural::further(op).into_iter();
-        cases.extend(further.map(|(setup, property)| checked(&setup, property, in_turn(dtype, 0))));
+        cases.extend(further.map(|(setup, property)| checked(&setup, property, Profile::Full)));
     }
     cases.extend(oracle.derivative.iter().flat_map(|derivative| setups(derivative.cases)).map(|setup| {
         let outline = outline(op, DType::F64, setup.clone());

@@ -22,11 +22,12 @@ pub struct Property {
 
 /// Ops, a property, the setups and its variations, for kernels and paths that no oracle's structural problems reach.
 const FURTHER: &[(&str, &str, &str, &str)] = &[
-    ("gemm", "races", "m/n/k=70/66/72 batch=2 beta=1.3 tile=32,64,128", "device=staggered"),
+    ("gemm", "races", "m/n/k=70/66/72 batch=2 beta=1.3 tile/block=32/4,64/4,128/8", "device=staggered"),
+    ("gemm", "races", "m/n/k=9/7/35,32/32/32", "device=staggered"),
     ("gemm", "races", "m/n/k=132/68/100 batch=2 beta=1.3 device=split", "device=split-staggered"),
     ("ldlt", "races", "n=100 batch=5 inputs=random,zero-diagonal", "device=staggered"),
-    ("trsv", "races", "n=701 batch=5 uplo=L,U", "device=staggered"),
-    ("dot", "races", "n=20001 batch=5", "device=staggered"),
+    ("trsv", "races", "n=601 batch=2 uplo=L,U", "device=staggered"),
+    ("reduce", "races", "n=1100001 batch=1", "device=staggered"),
     // Otherwise only software adapters cut a chain of steps into several dispatches.
     ("bdsv", "tier", "K/d=7/3 batch=9 inputs=random,indefinite", "block=1,3"),
     ("pcg", "tier", "K/d=4/3 batch=9 inputs=random,indefinite", "block=1,3"),
