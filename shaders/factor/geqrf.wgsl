@@ -1,4 +1,4 @@
-{# Runs a `job` of factor/qr.wgsl on the operands. #}
+{# Runs a `job` of factor/qr.wgsl on the operands. If it `continues` with further right-hand sides, it only adds failures to `info`. #}
 {% include "common/kernel.wgsl" %}
 {% import "common/entry.wgsl" as entry %}
 {% import "common/team.wgsl" as team %}
@@ -40,7 +40,7 @@ const N = {{ n }}u;
 {{ load_sides(n) if job == "least-norm" else "" }}
 {% if job != "generate" %}
     let failed = {{ "qr_solve(&a, taus)" if solves else "qr_check(&a)" }};
-    if lane == 0u { info_set(i32(failed)); }
+    if lane == 0u {{ "&& failed != 0u " if continues is defined else "" }}{ info_set(i32(failed)); }
 {% endif %}
 {% for slot in slots %}
     {% if solves %}

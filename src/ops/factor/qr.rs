@@ -10,10 +10,12 @@ use std::ops::Range;
 
 /// The lanes that share a column too long for one.
 const CLASSES: usize = 8;
+const IN_REGISTERS: &str = "factor/geqrf.wgsl";
 
 pub(super) fn geqrf(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (mut batch, a, tau) = (Batch::new(call, launcher), call.view("A"), call.view("tau"));
-    if let Some(kernel) = batch.in_registers("factor", &a, 0, tau.axis(-1).len) {
+    if a.axis(-2).len.max(a.axis(-1).len) <= SMALL {
+        let kernel = batch.in_registers(batch.kernel(IN_REGISTERS), "factor", &a, 0, tau.axis(-1).len);
         let kernel = kernel.operand(by_columns(Operand::update("a"), &a), a);
         return launcher.run(kernel.operand(Operand::write("tau").stageable(), tau));
     }
@@ -23,7 +25,8 @@ pub(super) fn geqrf(call: &Checked, launcher: &mut Launcher) -> Result<()> {
 
 pub(super) fn orgqr(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (mut batch, a, tau) = (Batch::new(call, launcher), call.view("A"), call.view("tau"));
-    if let Some(kernel) = batch.in_registers("generate", &a, 0, tau.axis(-1).len) {
+    if a.axis(-2).len.max(a.axis(-1).len) <= SMALL {
+        let kernel = batch.in_registers(batch.kernel(IN_REGISTERS), "generate", &a, 0, tau.axis(-1).len);
         let kernel = kernel.operand(by_columns(Operand::update("a"), &a), a);
         return launcher.run(kernel.operand(Operand::read("tau").stageable(), tau));
     }
@@ -40,10 +43,8 @@ pub(super) fn gels(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (mut batch, a, b, x) = (Batch::new(call, launcher), call.view("A"), call.view("B"), call.view("X"));
     let ((m, n), nrhs) = (shape(&a), b.axis(-1).len);
     let (long, short, real, tall) = (m.max(n), m.min(n), batch.launcher.real, a.transposed_if(m < n));
-    if let Some(kernel) = batch.in_registers(if m < n { "least-norm" } else { "solve" }, &tall, nrhs, short) {
-        let kernel =
-            kernel.operand(by_columns(Operand::read("a"), &tall), tall).operand(Operand::read("b").stageable(), b);
-        return launcher.run(kernel.operand(Operand::write("x").stageable(), x));
+    if long <= SMALL {
+        return batch.small_gels(if m < n { "least-norm" } else { "solve" }, &tall, &b, &x);
     }
     let qr = batch.working_copy(&tall, false, Then::Nothing)?;
     let (tau, y) = (batch.scratch(real, &[short])?, batch.scratch(real, &[long, nrhs])?);
@@ -81,19 +82,43 @@ impl Batch<'_, '_> {
         Hints { lanes: Some(lanes), staged: Some(bytes <= 160), ..Hints::default() }
     }
 
-    /// The kernel in which one team holds A and the right-hand sides, if they fit.
-    fn in_registers(&self, job: &'static str, a: &View, nrhs: usize, reflectors: usize) -> Option<Kernel> {
+    /// Gives one team A and `nrhs` right-hand sides.
+    fn in_registers(&self, kernel: Kernel, job: &'static str, a: &View, nrhs: usize, reflectors: usize) -> Kernel {
         let (m, n) = shape(a);
-        let kernel = self
-            .kernel("factor/geqrf.wgsl")
+        kernel
             .constant("job", job)
             .constant("m", m)
             .constant("n", n)
             .constant("nrhs", nrhs)
             .constant("count", reflectors)
             .team(m.max(n + nrhs))
-            .prefer(self.column_team(m, n + nrhs));
-        (m.max(n) <= SMALL && n + nrhs <= SMALL + FUSED_COLUMNS).then_some(kernel)
+            .prefer(self.column_team(m, n + nrhs))
+    }
+
+    /// Right-hand sides that do not fit one team go to further ones, each of which factors A again.
+    fn small_gels(&mut self, job: &'static str, tall: &View, b: &View, x: &View) -> Result<()> {
+        let (short, nrhs, groups_axis) = (tall.axis(-1).len, b.axis(-1).len, self.call.batch.len());
+        let groups = if short + nrhs <= SMALL + FUSED_COLUMNS { 0 } else { (nrhs - 1) / FUSED_COLUMNS };
+        let leading = nrhs - groups * FUSED_COLUMNS;
+        let with_operands = |kernel: Kernel, a: View, b, x| {
+            let kernel = kernel.operand(by_columns(Operand::read("a"), &a), a);
+            kernel.operand(Operand::read("b").stageable(), b).operand(Operand::write("x").stageable(), x)
+        };
+        let kernel = self.in_registers(self.kernel(IN_REGISTERS), job, tall, leading, short);
+        let first = |view: &View| view.clone().slice(-1, 0..leading);
+        self.launcher.run(with_operands(kernel, tall.clone(), first(b), first(x)))?;
+        if groups == 0 {
+            return Ok(());
+        }
+        let for_each_group = |view: View| view.repeat(groups_axis as isize, groups);
+        let rest = |view: &View| view.clone().slice(-1, leading..nrhs).split(-1, FUSED_COLUMNS).swap(-3, -2);
+        let kernel = Kernel::new(IN_REGISTERS, groups_axis + 1)
+            .constant("continues", true)
+            .operand(Operand::read("active"), self.call.optional("active").map(for_each_group))
+            .operand(Operand::update("info"), for_each_group(self.call.view("info")));
+        let kernel = self.in_registers(kernel, job, tall, FUSED_COLUMNS, short);
+        self.launcher.run(with_operands(kernel, for_each_group(tall.clone()), rest(b), rest(x)))?;
+        self.copy(x, x, false, Then::Spoil)
     }
 
     fn blocked_qr(&mut self, a: &View, tau: &View) -> Result<()> {

@@ -44,7 +44,7 @@ pub const GELS: Oracle = Oracle {
     op: "gels",
     reference: "faer's SVD, and the normal equations",
     quick: &[
-        "m/n/nrhs=0/0/1,2/0/1,0/2/1,1/1/1,7/3/0,7/3/2,3/7/2,3/70/2",
+        "m/n/nrhs=0/0/1,2/0/1,0/2/1,1/1/1,7/3/0,7/3/2,3/7/2,3/70/2,4/3/80",
         "m/n=6/5,5/6 inputs=ill-conditioned,zero-column,huge,tiny",
     ],
     full: &[
@@ -58,7 +58,7 @@ pub const GELS: Oracle = Oracle {
         BLOCKED,
         BLOCKED_LAYOUTS,
     ],
-    structural: &["m/n=6/5", "m/n/nrhs=3/7/2"],
+    structural: &["m/n=6/5", "m/n/nrhs=3/4/82"],
     make_singular: Some(|problem| problem["A"].fill(1.0)),
     judge: gels,
     ..GEQRF
