@@ -9,9 +9,7 @@ one, so that all teams run the same instructions: the first finds both columns o
 {% include "factor/block_pivot.wgsl" %}
 {% include "factor/pivot_rule.wgsl" %}
 {% set slots = range(plan.lane_rows)|list %}
-{% set span = 1 if n <= 8 else 4 if n <= 32 else 8 %}
-{% set span = lab % 10 if lab|default(0) % 10 else span %}
-{% set switches = lab|default(0) // 10 % 10 %}
+{% set span = 1 if n <= 8 else 4 if n <= 16 else 8 %}
 {% set row_bits = [1, 2, 4, 8, 16, 32]|select("lt", n)|list|length %}
 alias Rows = array<array<real, {{ [n, 1]|max }}>, {{ plan.lane_rows }}>;
 alias Indices = array<i32, {{ plan.lane_rows }}>;
@@ -126,22 +124,6 @@ fn take_pivot(state: ptr<function, Factored>, own: Column, other: Column, k: u32
     return step;
 }
 
-{# Runs its body for the one of the columns `among` whose number is `chosen`. #}
-{% macro for_column(chosen, among, by_switch) %}
-    {% if by_switch %}
-    switch {{ chosen }} {
-        {% for j in among %}
-        case {{ j }}u { {{ caller(j) }} }
-        {% endfor %}
-        default {}
-    }
-    {% else %}
-        {% for j in among %}
-    if {{ chosen }} == {{ j }}u { {{ caller(j) }} }
-        {% endfor %}
-    {% endif %}
-{% endmacro %}
-
 {% for first in range(0, n, span) %}
 {% set window = range(first, [first + span, n]|min)|list %}
 {% set later = range(first + 1, n) %}
@@ -152,14 +134,10 @@ fn eliminate_from_{{ first }}(a: ptr<function, Rows>, state: ptr<function, Facto
     {% if pivots and later %}
     find_other_row(state, own, k);
     let other_place = place_in((*state).key);
-        {% if switches % 2 %}
-{% call(j) for_column("other_place", later, true) %}other = Column({% for slot in slots %}(*a)[{{ slot }}][{{ j }}], {% endfor %});{% endcall %}
-        {% else %}
         {% for j in later %}
    {% for slot in slots %} other[{{ slot }}] = select(other[{{ slot }}], (*a)[{{ slot }}][{{ j }}], other_place == {{ j }}u);{% endfor %}
 
         {% endfor %}
-        {% endif %}
     {% elif pivots %}
     (*state).key = select(0u, (*state).key, (*state).is_open);
     {% endif %}
@@ -171,14 +149,11 @@ fn eliminate_from_{{ first }}(a: ptr<function, Rows>, state: ptr<function, Facto
         {% endfor %}
 {{ team.publish("placed", later[0]) }}
     {% endif %}
-    {% if pivots and switches >= 2 %}
-{% call(j) for_column("step.to", later, true) %}{% for slot in slots %}(*a)[{{ slot }}][{{ j }}] = own[{{ slot }}]; {% endfor %}{% endcall %}
-    {% endif %}
     {% for j in later %}
     let w{{ j }} = {{ team.entry("placed", j) }};
         {% for slot in range(0 if pivots else j // plan.lanes, plan.lane_rows) %}
         {% set entry = "(*a)[%d][%d]"|format(slot, j) %}
-    {{ entry }} = fma(-step.l[{{ slot }}], w{{ j }}, {{ "select(%s, own[%d], step.to == %du)"|format(entry, slot, j) if pivots and switches < 2 else entry }});
+    {{ entry }} = fma(-step.l[{{ slot }}], w{{ j }}, {{ "select(%s, own[%d], step.to == %du)"|format(entry, slot, j) if pivots else entry }});
         {% endfor %}
     {% endfor %}
     {% for j in window %}
@@ -195,7 +170,7 @@ fn ldlt_factor(a: ptr<function, Rows>) -> Factored {
     state.place[{{ slot }}] = select(-1, i32({{ team.row(slot) }}), {{ team.row(slot) }} < {{ n }}u);
     state.occupant[{{ slot }}] = as_real(min({{ team.row(slot) }}, {{ [n - 1, 0]|max }}u));
 {% endfor %}
-{% call(window) steps.each(n if lab|default(0) != 100 else 0, span) %}
+{% call(window) steps.each(n, span) %}
         eliminate_from_{{ window[0] }}(a, &state, k);
 {% endcall %}
     return state;

@@ -9,7 +9,8 @@ or "least-norm", which solves with the matrix's transpose.
 {% include "factor/reflector.wgsl" %}
 {% set slots = range([(n + nrhs + plan.lanes - 1) // plan.lanes, 1]|max)|list %}
 {% set sides = range(n // plan.lanes, slots|length)|list %}
-{% set span = 1 if m <= 16 else 4 if m <= 32 else 8 %}
+{# A solve has more text to compile. #}
+{% set span = 1 if m <= 16 else 4 if m <= (20 if nrhs else 32) else 8 %}
 {# Partial sums, which shorten the chain of dependent operations. #}
 {% set sums = 1 if m <= 16 else 2 if m <= 32 else 4 %}
 alias Columns = array<array<real, {{ [m, 1]|max }}>, {{ slots|length }}>;

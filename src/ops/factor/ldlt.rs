@@ -17,7 +17,8 @@ pub(super) fn launch(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     };
     if n <= SMALL {
         // Long rows go one to a lane, which compiles twice as quickly.
-        let lanes = if n <= 3 { 1 } else { n.next_power_of_two() / if n <= 16 { 2 } else { 1 } };
+        let is_short = n <= 32 && n * batch.launcher.real.size() <= 192;
+        let lanes = n.div_ceil(if is_short { 3 } else { 1 }).next_power_of_two();
         let kernel = kernel(&batch, "factor/ldlt.wgsl")
             .operand(Operand::update("a").wide_rows().stageable().lower(), given)
             .operand(Operand::write("piv").stageable(), piv)

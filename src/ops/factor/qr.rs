@@ -69,17 +69,22 @@ fn by_columns(operand: Operand, a: &View) -> Operand {
 }
 
 impl Batch<'_, '_> {
-    /// Two columns a lane, while they fit its registers. Staging a team's matrix would leave room for too few teams.
-    fn column_team(&self, rows: usize, columns: usize) -> Hints {
-        let (bytes, holders) =
-            (rows * columns * self.launcher.real.size(), columns.div_ceil(if rows <= 32 { 2 } else { 1 }));
-        let lanes = match holders.next_power_of_two() {
+    /// Up to three columns a lane, while they fit its registers. Only a tiny matrix is staged, since a larger one would
+    /// leave room for too few teams.
+    fn column_team(&self, m: usize, n: usize, nrhs: usize) -> Hints {
+        let (columns, bytes) = (n + nrhs, m * (n + nrhs) * self.launcher.real.size());
+        // More lanes store a short row in fewer pieces.
+        let lane_columns = if nrhs == 0 && n <= 12 { 2 } else { 3 };
+        let lanes = match columns.next_power_of_two() {
             _ if bytes <= 128 => 1,
+            _ if m <= 32 => columns.div_ceil(lane_columns).next_power_of_two().max(4),
             // Shuffles need a power of two, which is worth some idle lanes.
-            power if 3 * power <= 4 * holders => power,
-            _ => holders,
+            power if 3 * power <= 4 * columns => power,
+            _ => columns,
         };
-        Hints { lanes: Some(lanes), staged: Some(bytes <= 160), ..Hints::default() }
+        let staged = bytes <= 128 || (nrhs == 0 && bytes <= 200);
+        let threads = (staged && bytes > 100).then_some(32);
+        Hints { lanes: Some(lanes), staged: Some(staged), threads, ..Hints::default() }
     }
 
     /// Gives one team A and `nrhs` right-hand sides.
@@ -92,7 +97,7 @@ impl Batch<'_, '_> {
             .constant("nrhs", nrhs)
             .constant("count", reflectors)
             .team(m.max(n + nrhs))
-            .prefer(self.column_team(m, n + nrhs))
+            .prefer(self.column_team(m, n, nrhs))
     }
 
     /// Right-hand sides that do not fit one team go to further ones, each of which factors A again.
