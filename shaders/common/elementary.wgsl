@@ -85,7 +85,7 @@ fn far_quarter_turns(size: real) -> QuarterTurns {
     // The distance to the quarter turn above is the complement of the bits, since a subtraction would cancel.
     let is_short = (turn[0] & 0x20000000u) != 0u;
     let flip = select(0u, ~0u, is_short);
-    var distance: real = 0.0;
+    var distance: real;
 {% for at in range(2 * limbs)|reverse %}
     distance = as_rounded(fma(distance, 0x1p-32, real((turn[{{ at }}] ^ flip){{ "" if at else " & 0x3fffffffu" }})));
 {% endfor %}
