@@ -93,17 +93,12 @@ fn far_quarter_turns(size: real) -> QuarterTurns {
     return QuarterTurns(negated_if(distance * (0x1p-31 * PI), is_short), (turn[0] >> 30u) + u32(is_short));
 }
 
-// x − count·π/2, for an x within FAR_ANGLE and a whole count that is about as many quarter turns.
-fn less_quarter_turns(x: real, count: real) -> real {
-    let first = as_rounded(fma(count, -HALF_PI_PART0, x));
-    let second = as_rounded(fma(count, -HALF_PI_PART1, first));
-    return as_rounded(fma(count, -HALF_PI_PART2, second));
-}
-
 fn quarter_turns(size: real) -> QuarterTurns {
     if size >= FAR_ANGLE { return far_quarter_turns(size); }
     let turns = nearest_multiple(size, 2.0 / PI);
-    return QuarterTurns(less_quarter_turns(size, turns.value), turns.count);
+    let first = as_rounded(fma(turns.value, -HALF_PI_PART0, size));
+    let second = as_rounded(fma(turns.value, -HALF_PI_PART1, first));
+    return QuarterTurns(as_rounded(fma(turns.value, -HALF_PI_PART2, second)), turns.count);
 }
 
 // (sin x, cos x)
@@ -142,7 +137,7 @@ fn precise_atan2(y: real, x: real) -> real {
     let octant = as_rounded(fma(t * z, atan_tail(z), t));
     let axis = select(select(real(0.0), real(PI), has_sign_bit(x)), real(PI / 2.0), steep);
     let angle = axis + negated_if(octant, steep != has_sign_bit(x));
-    return select(negated_if(angle, has_sign_bit(y)), not_a_number(), is_nan(x) || is_nan(y));
+    return select(negated_if(angle, has_sign_bit(y)), not_a_number(), is_nan(x) | is_nan(y));
 }
 
 // exp(x)·2^power, wherever that is a normal number.
@@ -208,7 +203,7 @@ fn precise_log1p(x: real) -> real {
     let split = split_one_plus(x);
     let lost = (x - as_rounded(sum - 1.0)) / sum;
     let value = log_plus(split, select(lost, 0.0, split.exponent == 0.0));
-    return select(special_log(select(x, sum, is_finite(x))), value, is_finite(x) && is_positive_normal(sum));
+    return select(special_log(select(x, sum, is_finite(x))), value, is_finite(x) & is_positive_normal(sum));
 }
 
 fn precise_sinh(x: real) -> real {

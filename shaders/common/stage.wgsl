@@ -17,7 +17,8 @@ fn {{ name }}_staged_at(team: u32, line: u32, run: u32) -> u32 {
 
 // Where an item lies in the buffer and in the stage. One that is not needed names a needed place in the buffer.
 fn {{ name }}_item(item: u32) -> vec2<u32> {
-    let within = min(item, min(params.count - {{ first }}, {{ held }}u) * {{ per_problem }}u - 1u);
+    let problems = min(params.count - first_problem, {{ plan.teams }}u);
+    let within = min(item, {{ "min(problems - %s_turn, %du)"|format(name, held) if held < plan.teams else "problems" }} * {{ per_problem }}u - 1u);
     let owner = within / {{ per_problem }}u;
     let line = within % {{ per_problem }}u / {{ o.stage.runs }}u;
     var run = within % {{ o.stage.runs }}u;

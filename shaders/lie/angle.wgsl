@@ -1,14 +1,19 @@
 // Angles on the circle. Needs common/elementary.wgsl.
 
-fn angle_wrap(x: real) -> real {
-    let near = less_quarter_turns(x, 4.0 * nearest_multiple(x, 0.5 / PI).value);
-    // Next to a half turn, the count of turns may be one out.
-    if (size_bits(x) < high_bits(FAR_ANGLE)) & (abs(near) < 3.1415) { return near; }
-{% if lab is defined and lab == 1 %}
-    return select(not_a_number(), PI, is_finite(x));
+// A cheap angle_wrap, which serves where `is_wrapped` says so.
+fn less_whole_turns(x: real) -> real {
+    let turns = nearest_multiple(x, 0.5 / PI).value;
+    return fma(turns, -4.0 * (HALF_PI_PART1 + HALF_PI_PART2), as_rounded(fma(turns, -4.0 * HALF_PI_PART0, x)));
 }
-fn unused(x: real) -> real {
-{% endif %}
+
+// Next to a half turn, the count of turns may be one out.
+fn is_wrapped(x: real, rest: real) -> bool {
+    return (size_bits(x) < high_bits(FAR_ANGLE)) & (abs(rest) < 3.1415);
+}
+
+fn angle_wrap(x: real) -> real {
+    let rest = less_whole_turns(x);
+    if is_wrapped(x, rest) { return rest; }
     let turns = quarter_turns(abs(x));
     let quarters = turns.count & 3u;
     let is_past_half = quarters == 3u || (quarters == 2u && turns.remainder > 0.0);
@@ -22,6 +27,11 @@ fn angle_diff(a: real, b: real) -> real {
 }
 
 fn angle_lerp(a: real, b: real, t: real) -> real {
+    // One branch serves both wraps.
+    let turn = less_whole_turns(b - a);
+    let angle = fma(t, turn, a);
+    let rest = less_whole_turns(angle);
+    if is_wrapped(b - a, turn) & is_wrapped(angle, rest) { return rest; }
     return angle_wrap(fma(t, angle_diff(b, a), a));
 }
 

@@ -8,8 +8,8 @@ fn softmax_score(x: real, alpha: real) -> real {
 // exp(|α|·(score − top)) for a score below `top`, and 0 for one that equals it.
 fn softmax_lesser_weight(score: real, top: real, alpha: real) -> real {
     // In halves, the difference cannot overflow.
-    let half = fma(0.5, score, -as_rounded(0.5 * top));
-    return select(0.0, rough_exp(2.0 * select(abs(alpha), 1.0, alpha == 0.0), half), (score < top) & is_finite(top));
+    let half = fma(0.5, score, as_rounded(-0.5 * top));
+    return select(0.0, rough_exp(2.0 * select(abs(alpha), 1.0, alpha == 0.0), half), score < top);
 }
 
 // Infinite scores that equal `top` have the weight 1 too.

@@ -16,7 +16,7 @@ pub(super) const QUAT_ORDER: Param = Param::flag("quat_order", QuatOrder::CHOICE
 /// A long result passes through workgroup memory this many elements at a time, which fill whole cache sectors.
 const PART: usize = 24;
 /// A result takes about this much workgroup memory at most. More would leave room for too few workgroups at once.
-const STAGE_BYTES: usize = 5120;
+const STAGE_BYTES: usize = 4096;
 
 impl Op {
     /// As [`Op::usual`], for the function of the op's name in `library`. The function's own file comes last.
@@ -70,7 +70,7 @@ fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
     let packed_bytes = arrays.try_fold(0usize, |bytes, view| {
         view.is_packed().then(|| bytes.saturating_add(view.count().saturating_mul(view.dtype().size())))
     });
-    let is_plain = checked.call.get(ACTIVE.name).is_none() && launcher.hints.lab != Some(10);
+    let is_plain = checked.call.get(ACTIVE.name).is_none();
     match (&checked.batch[..], packed_bytes) {
         (&[len], Some(bytes)) if is_plain && bytes.div_ceil(VECTOR_BYTES) <= len => {
             let paired = len / 2 * 2;
@@ -84,7 +84,6 @@ fn launch(checked: &Checked, launcher: &mut Launcher) -> Result<()> {
 /// `cut` picks the problems of a view, and gives it an axis for those that a lane takes `together`, if there are several.
 fn launch_part(checked: &Checked, launcher: &mut Launcher, together: usize, cut: impl Fn(View) -> View) -> Result<()> {
     let (call, batch_rank) = (&checked.call, checked.batch.len());
-    let lab = launcher.hints.lab.unwrap_or(0);
     let kernel = Kernel::new("common/fixed.wgsl", batch_rank);
     let mut kernel = checked.sizes.iter().fold(kernel, |kernel, (name, len)| kernel.constant(name, len));
     let is_masked = call.get(ACTIVE.name).is_some();
@@ -108,7 +107,7 @@ fn launch_part(checked: &Checked, launcher: &mut Launcher, together: usize, cut:
                     value.stored = view.shape().split_off(batch_rank);
                     value.is_loaded = value.is_argument && !call.skips(param);
                     if value.is_loaded || param.is_written() {
-                        kernel = kernel.operand(operand(param, &value, is_masked, lab), view);
+                        kernel = kernel.operand(operand(param, &value, is_masked), view);
                     }
                 }
                 arguments.extend(value.is_argument.then_some(Argument::Value(param.name)));
@@ -177,7 +176,7 @@ fn as_stored(view: View, shape: &[usize]) -> View {
 
 /// Loads go straight to memory, since the cache serves the lanes that share a line. Stores that leave gaps in a line are
 /// slow, so results are staged.
-fn operand(param: &Param, value: &Passed, is_masked: bool, lab: usize) -> Operand {
+fn operand(param: &Param, value: &Passed, is_masked: bool) -> Operand {
     let operand = match (param.is_written(), value.is_loaded) {
         (false, _) => Operand::read(param.name),
         (true, true) => Operand::update(param.name),
@@ -185,14 +184,13 @@ fn operand(param: &Param, value: &Passed, is_masked: bool, lab: usize) -> Operan
     };
     let operand = if value.stored.len() == 1 { operand.wide() } else { operand };
     let count = value.order.len();
-    if value.is_one_access() || (!param.is_written() && lab / 100 == 0) {
+    if value.is_one_access() || !param.is_written() {
         operand
     } else if value.is_loaded || is_masked {
         operand.stageable()
-    } else if value.stored.len() == 1 && count > 2 * PART && count.is_multiple_of(PART) && lab % 10 == 0 {
+    } else if value.stored.len() == 1 && count > 2 * PART && count.is_multiple_of(PART) {
         operand.stageable().in_parts(count / PART)
     } else {
-        let room = [STAGE_BYTES, 2560, 10240, 1280, STAGE_BYTES][lab % 10];
-        operand.stageable().in_turns(1 << (room / value.bytes()).max(8).ilog2())
+        operand.stageable().in_turns(1 << (STAGE_BYTES / value.bytes()).max(8).ilog2())
     }
 }

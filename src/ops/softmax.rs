@@ -73,20 +73,22 @@ fn locate(call: &Checked, launcher: &mut Launcher, variant: &'static str) -> Res
     Fold::position(variant).launch(launcher, call.named(&["x"]), &[], &call.named(&["result", "value"]))
 }
 
+/// Stores must fill their cache lines. Neighbouring lanes make them, or for short odd lengths a stage does.
+fn storing_plan(n: usize, y: Operand) -> (Hints, Operand) {
+    let runs = n.div_ceil(4).next_power_of_two();
+    let is_staged = (3..64).contains(&n) && !n.is_multiple_of(4);
+    let lanes = if is_staged && runs <= 4 { 1 } else { (runs / 2).clamp(runs.min(2), 32) };
+    (Hints { lanes: Some(lanes), staged: Some(true), ..Hints::default() }, if is_staged { y.stageable() } else { y })
+}
+
 /// The `output` is softmax's y, or logsumexp's result.
 fn weigh(call: &Checked, launcher: &mut Launcher, output: &'static str) -> Result<()> {
     let (x, n) = (within_bindings(launcher, call.view("x"))?, call.sizes["n"]);
     let written = call.view(output);
     if n <= SEGMENT && launcher.axis_to_cut(&written, &written.axes[call.batch.len()..]).is_none() {
-        let (mut plan, mut operand) = (reducing_plan(n), Operand::write(output).wide());
-        if output == "y" {
-            let runs = n.div_ceil(4).next_power_of_two();
-            // Stores must fill their lines: neighbouring lanes make them, or a stage does for short odd lengths.
-            let is_staged = n > 2 && n < 16 && !n.is_multiple_of(4);
-            let lanes = if is_staged { 1 } else { (runs / 2).max(runs.min(2)).min(32) };
-            plan = Hints { lanes: Some(lanes), ..Hints::default() };
-            operand = if is_staged { operand.stageable() } else { operand };
-        }
+        let operand = Operand::write(output).wide();
+        let (plan, operand) =
+            if output == "y" { storing_plan(n, operand) } else { (reducing_plan(&x, call.batch.len()), operand) };
         let kernel = segment_kernel("robot/softmax_team.wgsl", call.batch.len(), n)
             .prefer(plan)
             .operand(Operand::read("x").wide(), x)

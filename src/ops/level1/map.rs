@@ -51,7 +51,6 @@ pub(in crate::ops) fn apply(
     let len = views[0].axis(-1).len;
     let contiguous = views.iter().all(|view| matches!(view.axis(-1).stride, 0 | 1));
     let run = if contiguous { VECTOR_BYTES / launcher.real.size() } else { 1 };
-    let run = if launcher.hints.lab == Some(808) { run.div_ceil(2) } else { run };
     // A remainder in each of many short rows would cost a second pass over their memory.
     let run = if views[0].axes.len() == 1 || len.is_multiple_of(run) { run } else { 1 };
     for (range, length) in [(0..len / run * run, run), (len / run * run..len, 1)] {

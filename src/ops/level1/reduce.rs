@@ -110,7 +110,7 @@ impl Fold {
         span: usize,
     ) -> Kernel {
         let kernel = segment_kernel("level1/reduce.wgsl", batch_rank, inputs[0].1.axes[batch_rank].len)
-            .prefer(reducing_plan(inputs[0].1.axes[batch_rank].len))
+            .prefer(reducing_plan(&inputs[0].1, batch_rank))
             .constant("fold", self.shader)
             .constant("variant", self.variant)
             .constant("glances", self.shader == Self::NORM.shader)
@@ -146,9 +146,10 @@ pub(in crate::ops) fn segment_kernel(shader: &'static str, batch_rank: usize, le
         .size("length", length)
 }
 
-/// Every lane repeats the work of combining and finishing, so each takes up to eight runs.
-pub(in crate::ops) fn reducing_plan(length: usize) -> Hints {
-    let lanes = (length.div_ceil(4).next_power_of_two() / MOST_STEPS).max(1);
+/// Every lane repeats the work of combining and finishing, so each takes 64 bytes of a short vector, or eight runs.
+pub(in crate::ops) fn reducing_plan(vectors: &View, axis: usize) -> Hints {
+    let runs = vectors.axes[axis].len.div_ceil(4).next_power_of_two();
+    let lanes = (runs * 4 * vectors.dtype().size() / 64).clamp(1, 4).max(runs / MOST_STEPS);
     Hints { lanes: Some(lanes), threads: Some(256), ..Hints::default() }
 }
 

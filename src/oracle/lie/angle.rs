@@ -18,7 +18,7 @@ pub const ORACLES: &[Oracle] = &[
         let difference = judge.inputs.scalar("a") - judge.inputs.scalar("b");
         is_angle(judge, &[difference], difference.abs());
     }),
-    oracle("angle_lerp", angle_lerp),
+    Oracle { bench: &["inputs=moderate t=0.3 batch=4194304,33554432"], ..oracle("angle_lerp", angle_lerp) },
     Oracle {
         classes: &[Class::A],
         reference: "the host's maths library",

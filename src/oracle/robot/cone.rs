@@ -5,11 +5,19 @@ use crate::oracle::{Class, Derivative, Differences, Draw, Judge, Oracle};
 use faer::Mat;
 use rand::{RngExt, seq::IndexedRandom};
 
+const KINDS: &str = "m=3 inputs=random,boundary,heavy,light";
+
 pub const ORACLES: &[Oracle] = &[
     oracle("soc_tail_norm", tail_norm),
     oracle("soc_violation", violation),
     Oracle {
         classes: &[Class::B, Class::C],
+        quick: &[
+            "m=1,7",
+            KINDS,
+            // In place, a turn at the stage that stores too much spoils the inputs of the next workgroup.
+            "m=16 storage=aliased staged=true threads=65,128 batch=301",
+        ],
         derivative: Some(Derivative { cases: &["m=3,7 inputs=smooth"], judge: projection_is_gradient }),
         ..oracle("soc_project", projection)
     },
@@ -26,7 +34,7 @@ pub const ORACLES: &[Oracle] = &[
 const fn oracle(op: &'static str, judge: fn(&mut Judge)) -> Oracle {
     Oracle {
         reference: "the formula in 106 bits",
-        quick: &["m=1,7", "m=3 inputs=random,boundary,heavy,light"],
+        quick: &["m=1,7", KINDS],
         full: &["m=2,4,16,33,256 inputs=random,boundary,heavy", "m=7 scale=mixed"],
         structural: &["m=5"],
         bench: &["m=3,4,16 batch=4194304"],

@@ -29,7 +29,7 @@ const fn weighing(op: &'static str, judge: fn(&mut Judge)) -> Oracle {
         quick: &[
             "n=12 alpha=each inputs=random,ties,peaked,heavy",
             "n=3 alpha=each inputs=special batch=501",
-            "n=7,16 staged=true",
+            "n=7,16,17 staged=true",
             "n=4 alpha=each inputs=special batch=501",
             "n=1030 alpha=each inputs=random,ties,peaked,masked,all-masked,spoiled batch=9",
         ],
