@@ -10,7 +10,7 @@ pub(crate) struct MatrixUnits {
     pub lanes: usize,
     /// Whether plain arithmetic stands in for them.
     pub is_emulated: bool,
-    /// Whether they also take products that are too small to gain.
+    /// Whether they also take products that are too small to gain, and in small pieces.
     pub is_eager: bool,
 }
 

@@ -41,6 +41,7 @@ pub(super) struct Specialisation<'a> {
     pub real: DType,
     pub lab: usize,
     pub unchecked: usize,
+    pub trusted: bool,
     pub two_batch_axes: bool,
     pub plan: &'a Plan,
     pub bindings: &'a [Binding],
@@ -83,10 +84,13 @@ impl Specialisation<'_> {
         let label = Some(self.shader);
         let id = crate::lab::id(self.shader, &Key::of(self));
         crate::lab::dump(format!("{id}.wgsl"), || source.clone().into_bytes());
-        let file = CacheFile::open(gpu, &format!("{source}{}", self.unchecked));
+        // A test's renderer may have changed the indices.
+        let is_checked = !self.trusted || gpu.renderer.is_some();
+        let unchecked = if is_checked { self.unchecked } else { 2 };
+        let file = CacheFile::open(gpu, &format!("{source}{unchecked}"));
         let checks = wgpu::ShaderRuntimeChecks {
-            bounds_checks: self.unchecked < 2 || gpu.renderer.is_some(),
-            ..wgpu::ShaderRuntimeChecks::all(self.unchecked == 0 || gpu.renderer.is_some())
+            bounds_checks: unchecked < 2 || gpu.renderer.is_some(),
+            ..wgpu::ShaderRuntimeChecks::all(unchecked == 0 || gpu.renderer.is_some())
         };
         let timer = crate::lab::timer(0);
         let mut module = None;

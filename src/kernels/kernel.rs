@@ -37,6 +37,7 @@ pub(crate) struct Kernel {
     pub(super) sharing: Sharing,
     pub(super) team_bytes: usize,
     pub(super) preferred: Hints,
+    pub(super) trusted: bool,
 }
 
 impl Kernel {
@@ -52,6 +53,7 @@ impl Kernel {
             sharing: Sharing::Alone,
             team_bytes: 0,
             preferred: Hints::default(),
+            trusted: false,
         }
     }
 
@@ -98,6 +100,16 @@ impl Kernel {
     /// The workgroup memory that the shader declares for each team, beside that of the team primitives.
     pub fn team_bytes(mut self, bytes: usize) -> Self {
         self.team_bytes = bytes;
+        self
+    }
+
+    /// Leaves out wgpu's checks on indices, divisions and loops, where they are measured to be slow.
+    ///
+    /// # Safety
+    ///
+    /// Whatever the operands hold, every index must be in range, no integer divisor zero, and every loop must end.
+    pub unsafe fn trusted(mut self) -> Self {
+        self.trusted = true;
         self
     }
 

@@ -132,6 +132,7 @@ impl<'a> Launcher<'a> {
                 lab => lab,
             },
             unchecked: self.hints.unchecked.unwrap_or(0),
+            trusted: kernel.trusted,
             two_batch_axes: batch_rank == 2,
             plan: &plan,
             bindings: &bindings,

@@ -5,12 +5,13 @@ use super::{Case, Context, Profile, Verdict};
 use glass::{CallPlan, Hints, Real, Tier};
 
 pub fn cases() -> Vec<Case> {
-    let checks: [(&str, Check); 6] = [
+    let checks: [(&str, Check); 7] = [
         ("potrf/f32/query/workgroup-bytes", |context| workgroup_bytes::<f32>(context, 768)),
         ("potrf/f64/query/workgroup-bytes", |context| workgroup_bytes::<f64>(context, 1536)),
         ("dot/f32/query/scratch-bytes", |context| scratch_bytes::<f32>(context, 120)),
         ("dot/f64/query/scratch-bytes", |context| scratch_bytes::<f64>(context, 240)),
         ("bilinear/f32/query/scratch-bytes", copies_take_no_scratch),
+        ("gemm/f32/query/scratch-bytes", pieces_share_their_scratch),
         ("potrf/f32/query/plan", plan),
     ];
     checks.map(|(id, check)| Case::new(id.into(), Profile::Quick, check)).into()
@@ -46,6 +47,20 @@ fn scratch_bytes<T: Real>(context: &Context, expected: u64) -> Verdict {
         glass::dot(&x, &x, &gpu.zeros(&[3])?).plan(gpu).map(|plan| plan.scratch_bytes)
     };
     require((bytes(10_000)?, bytes(1024)?), (expected, 0))
+}
+
+/// A split product takes no more scratch for being cut into pieces, and a plain one takes none.
+fn pieces_share_their_scratch(context: &Context) -> Verdict {
+    let gpu = context.devices.get(Some("split"))?;
+    let bytes = |gpu: &glass::Gpu, batch, k| {
+        let (a, b) = (gpu.zeros::<f32>(&[batch, 256, k])?, gpu.zeros(&[batch, k, 256])?);
+        glass::gemm(&a, &b, &gpu.zeros(&[batch, 256, 256])?).plan(gpu).map(|plan| plan.scratch_bytes)
+    };
+    let (one_piece, factors) = (bytes(gpu, 1, 256)?, 2 * 256 * 256 * 4);
+    let needed =
+        if context.devices.usual.device().limits().max_storage_buffers_per_shader_stage > 8 { factors } else { 0 };
+    require(one_piece / factors * factors, needed)?;
+    require((bytes(gpu, 3, 512)?, bytes(&gpu.without_matrix_units(), 1, 256)?), (one_piece, 0))
 }
 
 /// WebGPU's 16 KiB hold M·Y at order 56, and no copy of an operand beside it. At order 65 M·Y is scratch.

@@ -43,7 +43,8 @@ ops! {
     /// C ← α·op(A)·op(B) + βC
     ///
     /// op(A) is m×k and op(B) is k×n. Where k is 1,024 or more and long beside m and n, slices of k are multiplied side by
-    /// side and added in a tree, with scratch of about a quarter of A and B at most.
+    /// side and added in a tree, with scratch of about a quarter of A and B at most. Large f32 products use
+    /// NVIDIA's matrix units, within the same error bound, and with scratch as large as A and B.
     gemm(
         a: &Tensor<T> = factor("A", "m k").shaped_when("transA", "transpose", "k m"),
         b: &Tensor<T> = RIGHT_FACTOR,

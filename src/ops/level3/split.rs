@@ -7,10 +7,6 @@ use crate::Result;
 use crate::gpu::{DType, MatrixUnits, View, halves};
 use crate::kernels::{Kernel, Launcher, Operand};
 
-/// The kernel keeps one running sum, so a longer product is cut.
-const DEEPEST: usize = 4096;
-/// The most entries of a factor that are split at once, which bounds the scratch.
-const MOST_ENTRIES: usize = 1 << 25;
 /// The side of a workgroup's tile of C, in the units' matrices.
 const MATRICES: usize = 8;
 /// Five of scratch, then C, α, β and `active`.
@@ -37,6 +33,11 @@ pub(super) fn units_for(product: &Product, launcher: &Launcher) -> Option<Matrix
     (launcher.real == DType::F32 && pays && has_room).then_some(units)
 }
 
+/// The most terms in the kernel's one running sum, and the most entries of a factor that the scratch holds.
+fn capacity(units: MatrixUnits) -> (usize, usize) {
+    if units.is_eager { (256, 1 << 16) } else { (4096, 1 << 25) }
+}
+
 /// The rows and the terms of a split factor.
 fn padded(rows: usize, terms: usize, units: MatrixUnits) -> [usize; 2] {
     [rows.next_multiple_of(MATRICES * units.side), terms.next_multiple_of(4 * units.side)]
@@ -45,12 +46,16 @@ fn padded(rows: usize, terms: usize, units: MatrixUnits) -> [usize; 2] {
 /// The entries of one problem's larger split factor, and the most that the scratch and a binding hold.
 fn entries_and_room(product: &Product, launcher: &Launcher, units: MatrixUnits) -> (usize, usize) {
     let ([m, n, k], binding) = (product.sizes(), launcher.gpu.limits().max_storage_buffer_binding_size);
-    (padded(m.max(n), k, units).iter().product(), MOST_ENTRIES.min(binding as usize / 8))
+    (padded(m.max(n), k, units).iter().product(), capacity(units).1.min(binding as usize / 8))
 }
 
 pub(super) fn size_to_cut(product: &Product, launcher: &Launcher, units: MatrixUnits) -> Option<Size> {
     let ([m, n, k], (entries, room)) = (product.sizes(), entries_and_room(product, launcher, units));
-    if k > DEEPEST { Some(Size::K) } else { (entries > room).then_some(if m > n { Size::M } else { Size::N }) }
+    if k > capacity(units).0 {
+        Some(Size::K)
+    } else {
+        (entries > room).then_some(if m > n { Size::M } else { Size::N })
+    }
 }
 
 pub(super) fn launch(product: Product, launcher: &mut Launcher, form: &Form, units: MatrixUnits) -> Result<()> {

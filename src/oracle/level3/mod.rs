@@ -38,6 +38,7 @@ const GEMM: Oracle = Oracle {
         "m/n/k=5/3/3000 batch=2 device=cramped,webgpu alpha=each beta=each",
         "m/n/k=131/259/70 batch=3 device=split transA/transB=N/T,T/N inputs=random,graded alpha=each beta=each",
         "m/n/k=132/68/52 batch=2 device=split beta=0.5 scale=1e-18,1e18,mixed",
+        "m/n/k=452/52/600 batch=1 device=split beta=0.5 inputs=positive",
         "m/n/k=52/52/52 batch=24 device=split beta=0.5 inputs=lopsided",
         "m/n/k=2500/2/2 batch=1 device=cramped storage=column-major",
         "m/n/k=70/60/80 batch=2 device=cramped,webgpu storage=packed,column-major alpha=each beta=each",
