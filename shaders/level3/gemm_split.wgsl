@@ -6,9 +6,6 @@ A tile that could miss the error bound is marked in `refused` and left as it was
 enable f16;
 enable wgpu_cooperative_matrix;
 {% endif %}
-{% set mode = lab % 10 or 1 %}
-{% set steps = lab // 10 % 10 or 1 %}
-{% set flag = lab // 10000 % 10 %}
 {% include "common/kernel.wgsl" %}
 {% import "common/entry.wgsl" as entry %}
 {% import "level3/product.wgsl" as product %}
@@ -17,26 +14,19 @@ enable wgpu_cooperative_matrix;
 {{ product.declare() }}
 
 {{ units.declare() }}
-{% set factors = ["left", "right"] %}
 {% set count = subgroups[0] * subgroups[1] %}
+{# A subgroup's matrices of C, down and across, and those along k in a panel. #}
 {% set held = [tile // side // subgroups[0], tile // side // subgroups[1]] %}
-{% set buffers = 2 if mode == 2 else 1 %}
-{# In vectors of eight f16. The padding puts eight rows in different banks. #}
-{% set pitch = steps * side // 4 + 1 %}
-{% set moves = steps * side * tile // 4 // plan.lanes %}
-{% set at_once = 8 // count %}
-{% set turns = held[0] * held[1] // at_once %}
+{% set steps = 2 %}
+{% set depth = steps * side %}
+{# In runs of eight f16. The padding puts eight rows in different banks. #}
+{% set pitch = depth // 4 + 1 %}
+{% set moves = depth * tile // 4 // plan.lanes %}
 
-{% set per = 1 if emulated else 8 if flag == 5 else 2 %}
-{% set halves = "vec4<u32>" if emulated else "f16" if flag == 5 else "vec4<f16>" %}
-{% if mode != 1 %}
-var<workgroup> panels: array<{{ halves }}, {{ (buffers * 2 * tile * pitch - 1) * per }}>;
-{% else %}
-{% for binding in [operands.left.binding, operands.right.binding]|unique %}
-@group(0) @binding({{ binding + 1 }}) var<storage, read> halves{{ binding }}: array<{{ halves }}>;
-{% endfor %}
-{% endif %}
-var<workgroup> finished: array<vec4<f32>, {{ 2 * side * side }}>;
+// The rows of A and then the columns of B.
+var<workgroup> panels: array<Halves, {{ 2 * tile * pitch }} * HALVES_PER_RUN>;
+// One matrix from each subgroup.
+var<workgroup> finished: array<vec4<f32>, {{ count * side * side // 4 }}>;
 // A shorter variable could put the others off the 16 bytes that the units need.
 var<workgroup> flags: array<atomic<u32>, 4>;
 
@@ -45,18 +35,18 @@ fn part_of(subgroup: u32) -> vec2<u32> {
     return vec2(subgroup / {{ subgroups[1] }}u * {{ held[0] * side }}u, subgroup % {{ subgroups[1] }}u * {{ held[1] * side }}u);
 }
 
-// Checks or writes the eight matrices in `finished`. Each subgroup's first is at `corner` from its part.
+// Checks or writes the matrices in `finished`, each at `corner` from its subgroup's part.
 fn settle(corner: vec2<u32>, writes: bool) {
-    for (var index = lane; index < {{ side * side // 2 }}u; index += {{ plan.lanes }}u) {
-        let across = index % {{ at_once * side // 4 }}u;
-        let down = index / {{ at_once * side // 4 }}u;
+    for (var index = lane; index < {{ count * side * side // 16 }}u; index += {{ plan.lanes }}u) {
+        let across = index % {{ side // 4 }}u;
+        let down = index / {{ side // 4 }}u;
         let at = corner + part_of(down / {{ side // 4 }}u) + 4u * vec2(down % {{ side // 4 }}u, across);
         let columns = vec4({% for c in range(4) %}right_range_get(at.y + {{ c }}u), {% endfor %});
         var sums: Block;
         var is_doubtful = false;
 {% for r in range(4) %}
         {
-            let scaled = finished[(4u * down + {{ r }}u) * {{ at_once * side // 4 }}u + across];
+            let scaled = finished[(4u * down + {{ r }}u) * {{ side // 4 }}u + across];
             let row = left_range_get(at.x + {{ r }}u);
     {% for c in range(4) %}
             is_doubtful |= could_miss_bound(scaled[{{ c }}], row, columns[{{ c }}]);
@@ -86,123 +76,108 @@ fn unscaled(x: f32, exponents: u32) -> f32 {
     return bitcast<f32>((bits & SIGN_BIT) | select(magnitude, 0u, own == 0u || exponent <= 0));
 }
 
-{% macro fetch(start) %}
-{% for name in factors %}{% set factor = loop.index0 %}{% for turn in range(moves) %}
-    {{ name }}{{ turn }} = {{ name }}_load((origin[{{ factor }}] * terms + {{ start }} * {{ tile }}u) + 4u * (lane + {{ turn * plan.lanes }}u));
-{% endfor %}{% endfor %}
-{% endmacro %}
+var<private> fetched: array<array<array<u32, 4>, {{ moves }}>, 2>;
 
-{% macro matrix(factor, index, step, plane) %}
-{% set name = factors[factor] %}
+fn fetch(origin: vec2<u32>, start: u32) {
+    let at = origin * padded_terms() + min(start, padded_terms() - {{ depth }}u) * {{ tile }}u + 4u * lane;
+{% for factor in [0, 1] %}{% for turn in range(moves) %}
+    fetched[{{ factor }}][{{ turn }}] = {{ ["left", "right"][factor] }}_load(at[{{ factor }}] + {{ 4 * turn * plan.lanes }}u);
+{% endfor %}{% endfor %}
+}
+
+fn deposit() {
+    let at = lane % {{ tile }}u * {{ pitch }}u + lane / {{ tile }}u;
+{% for factor in [0, 1] %}{% for turn in range(moves) %}
+{{ units.put("panels", "at + %du"|format(factor * tile * pitch + turn * plan.lanes // tile), "fetched[%d][%d]"|format(factor, turn)) }}
+{% endfor %}{% endfor %}
+}
+
+{# Loads the high or the low parts of one of the subgroup's matrices of A or B. #}
+{% macro matrix(factor, index, step, is_low) %}
 {% set load = units.columns if factor else units.rows %}
-{% if mode == 1 %}
-{{ load("halves%d"|format(operands[name].binding), "%du * %s_start + %du"|format(per, name, per * ((2 * step + plane) * tile + index * side) * side // 8), per * side // 8) }}
-{% else %}
-{{ load("panels", "%du * %s_start + %du"|format(per, name, per * (index * side * pitch + (2 * step + plane) * side // 8)), per * pitch) }}
-{% endif %}
+{% set at = (factor * tile + index * side) * pitch + (2 * step + is_low) * side // 8 %}
+{{ load("panels", "part[%d] * %du + %du"|format(factor, pitch, at), pitch) }}
 {% endmacro %}
 
 fn multiply(origin: vec2<u32>, first: u32, end: u32, is_doubtful: bool) {
     let subgroup = lane / {{ plan.lanes // count }}u;
     let part = part_of(subgroup);
-    let terms = padded_terms();
 {% for p in range(held[0]) %}{% for q in range(held[1]) %}
     var sums{{ p }}_{{ q }} = Sums();
 {% endfor %}{% endfor %}
-{% if mode != 1 %}
-{% for name in factors %}{% for turn in range(moves) %}
-    var {{ name }}{{ turn }}: array<u32, 4>;
-{% endfor %}{% endfor %}
-{{ fetch("first") }}
+    fetch(origin, first);
+{% if lab % 2 == 0 %}
+    deposit();
 {% endif %}
-    for (var start = first; start < {{ "min(end, 32u)" if flag == 2 else "end" }}; start += {{ steps * side }}u) {
-{% if mode == 1 %}
-    {% for name in factors %}
-        let {{ name }}_start = {{ name }}_at(problem, origin[{{ loop.index0 }}] * terms + start * {{ tile }}u) + part[{{ loop.index0 }}] * {{ side // 8 }}u;
-    {% endfor %}
-{% else %}
-        let buffer = start / {{ steps * side }}u % {{ buffers }}u * {{ 2 * tile * pitch }}u;
-        let left_start = buffer + part.x * {{ pitch }}u;
-        let right_start = buffer + (part.y + {{ tile }}u) * {{ pitch }}u;
-    {% for name in factors %}{% set factor = loop.index0 %}{% for turn in range(moves) %}
-        {
-            let index = lane + {{ turn * plan.lanes }}u;
-            let at = buffer + (index % {{ tile }}u + {{ factor * tile }}u) * {{ pitch }}u + index / {{ tile }}u;
-{% if emulated %}
-            panels[at] = vec4({% for e in range(4) %}{{ name }}{{ turn }}[{{ e }}], {% endfor %});
-{% else %}
-    {% for half in range(2) %}
-            let four{{ half }} = bitcast<vec4<f16>>(vec2({{ name }}{{ turn }}[{{ 2 * half }}], {{ name }}{{ turn }}[{{ 2 * half + 1 }}]));
-        {% if per == 2 %}
-            panels[2u * at + {{ half }}u] = four{{ half }};
-        {% else %}
-            {% for e in range(4) %}panels[8u * at + {{ 4 * half + e }}u] = four{{ half }}[{{ e }}]; {% endfor %}
-        {% endif %}
-    {% endfor %}
+    // A panel is fetched and deposited in the same turn. Across turns, the compiler would delay its loads until their use.
+    for (var start = first; start < end; start += {{ depth }}u) {
+{% if lab % 2 == 1 %}
+        deposit();
 {% endif %}
-        }
-    {% endfor %}{% endfor %}
+{% if lab // 8 % 2 == 1 %}
+        fetch(origin, start + {{ depth }}u);
         workgroupBarrier();
-{% if flag != 3 %}
-{{ fetch("min(start + %du, terms - %du)"|format(steps * side, steps * side)) }}
+{% else %}
+        workgroupBarrier();
+        fetch(origin, start + {{ depth }}u);
 {% endif %}
-{% endif %}
-{% for q in range(held[1]) %}{% for step in range(steps) %}{% for plane in range(2) %}
-        let b{{ q }}_{{ step }}_{{ plane }} = {{ matrix(1, q, step, plane) }};
-{% endfor %}{% endfor %}{% endfor %}
+{% for q in range(held[1]) %}{% for step in range(steps) %}
+        let b_high{{ q }}_{{ step }} = {{ matrix(1, q, step, 0) }};
+        let b_low{{ q }}_{{ step }} = {{ matrix(1, q, step, 1) }};
+{% endfor %}{% endfor %}
 {% for p in range(held[0]) %}
-    {% for step in range(steps) %}{% for plane in range(2) %}
-        let a{{ p }}_{{ step }}_{{ plane }} = {{ matrix(0, p, step, plane) }};
-    {% endfor %}{% endfor %}
+    {% for step in range(steps) %}
+        let a_high{{ p }}_{{ step }} = {{ matrix(0, p, step, 0) }};
+        let a_low{{ p }}_{{ step }} = {{ matrix(0, p, step, 1) }};
+    {% endfor %}
     {% for q in range(held[1]) %}
         {
             // The units truncate, so they add only a few terms, and the small ones first.
-            var sum = {{ "sums%d_%d"|format(p, q) if flag == 1 else "Sums()" }};
+            var sum = Sums();
         {% for step in range(steps) %}
-            sum = coopMultiplyAdd(a{{ p }}_{{ step }}_1, b{{ q }}_{{ step }}_0, sum);
-            sum = coopMultiplyAdd(a{{ p }}_{{ step }}_0, b{{ q }}_{{ step }}_1, sum);
+            sum = coopMultiplyAdd(a_low{{ p }}_{{ step }}, b_high{{ q }}_{{ step }}, sum);
+            sum = coopMultiplyAdd(a_high{{ p }}_{{ step }}, b_low{{ q }}_{{ step }}, sum);
         {% endfor %}
-        {% if flag == 4 %}
+        {% if lab // 2 % 2 == 1 %}
             let low = sum;
             sum = Sums();
-        {% elif flag != 1 %}
+        {% else %}
             sum = sum * (1.0 / LOW_SCALE);
         {% endif %}
         {% for step in range(steps) %}
-            sum = coopMultiplyAdd(a{{ p }}_{{ step }}_0, b{{ q }}_{{ step }}_0, sum);
+            sum = coopMultiplyAdd(a_high{{ p }}_{{ step }}, b_high{{ q }}_{{ step }}, sum);
         {% endfor %}
-        {% if flag == 4 %}
+        {% if lab // 2 % 2 == 1 %}
             sum = low * (1.0 / LOW_SCALE) + sum;
         {% endif %}
-            sums{{ p }}_{{ q }} = {{ "sum" if flag == 1 else "sums%d_%d + sum"|format(p, q) }};
+            sums{{ p }}_{{ q }} = sums{{ p }}_{{ q }} + sum;
         }
     {% endfor %}
 {% endfor %}
-{% if mode == 3 %}
         workgroupBarrier();
+{% if lab % 2 == 0 %}
+        deposit();
 {% endif %}
     }
 
     // A doubtful tile is first checked in full, and only then written.
+{% set turns = held[0] * held[1] %}
     for (var turn = select({{ turns }}u, 0u, is_doubtful); turn < {{ 2 * turns }}u; turn++) {
         if turn == {{ turns }}u && (atomicLoad(&flags[0]) & NOT_FINITE) != 0u { return; }
-        let first_matrix = turn % {{ turns }}u * {{ at_once }}u;
-{% for matrix in range(0, held[0] * held[1], at_once) %}
-        if first_matrix == {{ matrix }}u {
-    {% for q in range(at_once) %}
-            {% set place = "subgroup * %du + %du"|format(at_once * side * side // 4, q * side // 4) %}
-{{ units.store("sums%d_%d"|format(matrix // held[1], matrix % held[1] + q), "finished", place, at_once * side // 4) }}
-    {% endfor %}
+        let matrix = vec2(turn / {{ held[1] }}u % {{ held[0] }}u, turn % {{ held[1] }}u);
+{% for p in range(held[0]) %}{% for q in range(held[1]) %}
+        if turn % {{ turns }}u == {{ p * held[1] + q }}u {
+{{ units.store("sums%d_%d"|format(p, q), "finished", "subgroup * %du"|format(side * side // 4), side // 4) }}
         }
-{% endfor %}
+{% endfor %}{% endfor %}
         workgroupBarrier();
-        settle(origin + {{ side }}u * vec2(first_matrix / {{ held[1] }}u, first_matrix % {{ held[1] }}u), turn >= {{ turns }}u);
+        settle(origin + {{ side }}u * matrix, turn >= {{ turns }}u);
         workgroupBarrier();
     }
 }
 
 {% call entry.main() %}
-{{ product.place_tile(tile, tile) }}
+{{ product.place_tile(tile) }}
     if lane == 0u { atomicStore(&flags[0], 0u); }
     workgroupBarrier();
     for (var line = lane; line < {{ tile }}u; line += {{ plan.lanes }}u) {

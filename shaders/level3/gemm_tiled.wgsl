@@ -1,7 +1,7 @@
 {#
-gemm for any sizes. A workgroup computes a part of C whose sides are `tile`, and each lane `quads` blocks of 4×4 each way.
-Panels of A and B, `depth` deep, pass through workgroup memory: lanes fetch 4×4 blocks of the next panels into registers
-while the current ones are multiplied.
+gemm for any sizes. A workgroup computes a part of C whose side is `tile`, and each lane `quads` blocks of 4×4 each way.
+Panels of A and B, `depth` deep, pass through workgroup memory: lanes fetch pieces of the next panels into registers while
+the current ones are multiplied. A piece is `thickness` runs of four along the contiguous axis.
 #}
 {% include "common/kernel.wgsl" %}
 {% import "common/block.wgsl" as block %}
@@ -11,15 +11,13 @@ while the current ones are multiplied.
 {{ product.declare() }}
 {{ product.declare_a(k_bound) }}
 
-{% set sides = [tile[0] // (4 * quads[0]), tile[1] // (4 * quads[1])] %}
-{% set thickness = 1 if lab >= 5 else 4 %}
-{% set mode = lab % 5 %}
+{% set sides = [tile // (4 * quads[0]), tile // (4 * quads[1])] %}
 {% set is_deep = [operands.a.unit == 1, operands.b.unit == 0] %}
-{% set blocks = [tile[0] * depth // 4 // thickness, tile[1] * depth // 4 // thickness] %}
-{% set rounds = (blocks[0] + blocks[1] + plan.lanes - 1) // plan.lanes %}
+{% set pieces = tile * depth // 4 // thickness %}
+{% set rounds = (2 * pieces + plan.lanes - 1) // plan.lanes %}
 {% set width = 4 if real == "f32" else 2 %}
-{% set pitch = (tile[0] + tile[1]) // width %}
-{# Lanes that deposit blocks at different depths then use different banks. #}
+{% set pitch = 2 * tile // width %}
+{# Lanes that deposit pieces at different depths then use different banks. #}
 {% set skew = [32 // depth, 1]|max if skewed else 0 %}
 {% set slab = 4 * pitch + skew %}
 {% set panel = depth // 4 * slab %}
@@ -27,13 +25,13 @@ while the current ones are multiplied.
 var<workgroup> panels: array<vec{{ width }}<real>, {{ buffers * panel }}>;
 
 {# The place in a line of a four's vector `part`, from that of its first. #}
-{% macro within(factor, part) %}{{ factor * tile[0] // width + part * tile[factor] // 4 }}u{% endmacro %}
+{% macro within(factor, part) %}{{ factor * tile // width + part * tile // 4 }}u{% endmacro %}
 
-{# Calls back with the factor whose block this lane moves in `round`, and sets `corner` to (along the tile, along k). #}
-{% macro moved_block(round) %}
+{# Calls back with the factor whose piece this lane moves in `round`, and sets `corner` to (along the tile, along k). #}
+{% macro moved_piece(round) %}
 {% for factor in [0, 1] %}
-    {% set start = factor * blocks[0] - round * plan.lanes %}
-    {% set stop = start + blocks[factor] %}
+    {% set start = factor * pieces - round * plan.lanes %}
+    {% set stop = start + pieces %}
     {% if stop > 0 and start < plan.lanes %}
     {{ "else" if factor == 1 and start > 0 else "" }} {{ "if lane < %du"|format(stop) if stop < plan.lanes else "" }} {
         let index = lane {{ "- %du"|format(start) if start > 0 else "+ %du"|format(-start) }};
@@ -41,7 +39,7 @@ var<workgroup> panels: array<vec{{ width }}<real>, {{ buffers * panel }}>;
         {% if is_deep[factor] %}
         let corner = vec2(index / {{ depth // 4 }}u * {{ thickness }}u, index % {{ depth // 4 }}u * 4u);
         {% else %}
-        let corner = vec2(index % {{ tile[factor] // 4 }}u * 4u, index / {{ tile[factor] // 4 }}u * {{ thickness }}u);
+        let corner = vec2(index % {{ tile // 4 }}u * 4u, index / {{ tile // 4 }}u * {{ thickness }}u);
         {% endif %}
 {{ caller(factor) }}
     }
@@ -53,7 +51,7 @@ var<private> fetched: array<Block, {{ rounds }}>;
 
 fn fetch(origin: vec2<u32>, start: u32) {
 {% for round in range(rounds) %}
-{% call(factor) moved_block(round) %}
+{% call(factor) moved_piece(round) %}
     {% set size = [thickness, 4] if is_deep[factor] != (factor == 1) else [4, thickness] %}
     {% if factor == 0 and thickness == 1 %}
 {{ block.load(operands.a, "fetched[%d]"|format(round), ["origin.x + corner.x", "start + corner.y"], size, ["params.m", k_bound]) }}
@@ -66,14 +64,14 @@ fn fetch(origin: vec2<u32>, start: u32) {
 {% endfor %}
 }
 
-// Nothing touches a fetched block before this, so its loads stay in flight while a panel is multiplied.
+// Nothing touches a fetched piece before this, so its loads stay in flight while a panel is multiplied.
 fn deposit(origin: vec2<u32>, start: u32, buffer: u32) {
 {% for round in range(rounds) %}
-{% call(factor) moved_block(round) %}
+{% call(factor) moved_piece(round) %}
         let whole = {{ ("fetched[%d]" if factor else "completed(fetched[%d], origin.x + corner.x, start + corner.y)")|format(round) }};
         let at = buffer + corner.y / 4u * {{ slab }}u + corner.y % 4u * {{ pitch }}u + corner.x / 4u;
     {% for l in range(4) if thickness == 1 and is_deep[factor] %}
-        panels[at + corner.x % 4u / {{ width }}u * {{ tile[factor] // 4 }}u + {{ l * pitch }}u + {{ within(factor, 0) }}][corner.x % {{ width }}u] = select(
+        panels[at + corner.x % 4u / {{ width }}u * {{ tile // 4 }}u + {{ l * pitch }}u + {{ within(factor, 0) }}][corner.x % {{ width }}u] = select(
             real(), whole[{{ l if factor else 0 }}][{{ 0 if factor else l }}], {{ "start + corner.y + %du < params.k"|format(l) if ragged else "true" }});
     {% endfor %}
     {% for l in range(thickness) if thickness == 4 or not is_deep[factor] %}{% for part in range(4 // width) %}
@@ -122,23 +120,18 @@ fn finish(total: Block, i: u32, j: u32, continues: bool) {
 fn buffer_of(start: u32) -> u32 { return start / {{ depth }}u % {{ buffers }}u * {{ panel }}u; }
 
 {% call entry.main() %}
-{{ product.place_tile(tile[0], tile[1]) }}
+{{ product.place_tile(tile) }}
 {% if redone %}
     if refused_get(origin.x / {{ redone }}u, origin.y / {{ redone }}u) == 0u { return; }
 {% endif %}
     // Lanes next to each other share their entries of B, and lanes two apart those of A, so their reads merge.
-{% if mode == 3 %}
+    // Each 32 lanes cover four fours of A and eight of B.
     place = vec2(lane % 2u + lane / 16u % 2u * 2u + lane / {{ 4 * sides[1] }}u * 4u, lane / 2u % 8u + lane / 32u % {{ sides[1] // 8 }}u * 8u);
-{% else %}
-    place = vec2(lane % 2u + lane / {{ 2 * sides[1] }}u * 2u, lane / 2u % {{ sides[1] }}u);
-{% endif %}
     let last = (end - 1u) / {{ depth }}u * {{ depth }}u;
     fetch(origin, first);
-{% if mode != 4 %}
     deposit(origin, first, buffer_of(first));
     workgroupBarrier();
     var terms = terms_at(buffer_of(first));
-{% endif %}
 {% if running_sum %}
     // A running sum's error grows with its length, so C takes a long one in parts, while it is still in the cache.
     for (var part = first / {{ running_sum }}u * {{ running_sum }}u; part < end; part += {{ running_sum }}u) {
@@ -151,15 +144,6 @@ fn buffer_of(start: u32) -> u32 { return start / {{ depth }}u % {{ buffers }}u *
         sums = array<array<Block, {{ quads[1] }}>, {{ quads[0] }}>();
         for (var start = max(part, first); start < stop; start += {{ depth }}u) {
             let next = start + {{ depth }}u;
-{% if mode == 4 %}
-            deposit(origin, start, buffer_of(start));
-            workgroupBarrier();
-            fetch(origin, min(next, last));
-{% for l in range(depth) %}
-            add(terms_at(buffer_of(start) + {{ l // 4 * slab + l % 4 * pitch }}u));
-{% endfor %}
-            {{ "workgroupBarrier();" if buffers == 1 else "" }}
-{% else %}
             fetch(origin, min(next, last));
             // Each line is read while the one before is multiplied, even across the barrier.
 {% for l in range(1, depth + 1) %}
@@ -176,7 +160,6 @@ fn buffer_of(start: u32) -> u32 { return start / {{ depth }}u % {{ buffers }}u *
                 add(before);
             }
 {% endfor %}
-{% endif %}
         }
 
         // Were this known before the loop, C's addresses would hold registers all through it.

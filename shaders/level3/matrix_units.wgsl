@@ -1,10 +1,13 @@
 {#
 Matrices of `side`×`side` that a subgroup holds between its lanes. With `emulated`, a subgroup is eight lanes that hold a
-row each, so that the tests can run a kernel on any device. Strides count the array's vectors.
+row each, so that the tests can run a kernel on any device. In an array of `Halves`, places and strides count runs
+of eight f16. naga gives a loaded matrix the array's scalar type, so that must be f16.
 #}
 {% macro declare() %}
 {% if emulated %}
 alias Sums = mat2x4<f32>;
+alias Halves = vec4<u32>;
+const HALVES_PER_RUN = 1u;
 
 fn unpacked(halves: vec4<u32>) -> Sums {
     return Sums({% for e in range(4) %}unpack2x16float(halves[{{ e }}]).x, unpack2x16float(halves[{{ e }}]).y, {% endfor %});
@@ -15,6 +18,19 @@ fn coopMultiplyAdd(row: Sums, columns: array<Sums, 8>, sums: Sums) -> Sums {
 }
 {% else %}
 alias Sums = coop_mat{{ side }}x{{ side }}<f32, C>;
+alias Halves = vec4<f16>;
+const HALVES_PER_RUN = 2u;
+{% endif %}
+{% endmacro %}
+
+{# Writes a run that comes as four words. #}
+{% macro put(array, at, words) %}
+{% if emulated %}
+    {{ array }}[{{ at }}] = vec4({% for e in range(4) %}{{ words }}[{{ e }}], {% endfor %});
+{% else %}
+    {% for half in range(2) %}
+    {{ array }}[2u * ({{ at }}) + {{ half }}u] = bitcast<Halves>(vec2({{ words }}[{{ 2 * half }}], {{ words }}[{{ 2 * half + 1 }}]));
+    {% endfor %}
 {% endif %}
 {% endmacro %}
 
@@ -23,7 +39,7 @@ alias Sums = coop_mat{{ side }}x{{ side }}<f32, C>;
 {% if emulated %}
 unpacked({{ array }}[{{ at }} + lane % 8u * {{ stride }}u])
 {% else %}
-coopLoadT<coop_mat{{ side }}x{{ side }}<f16, A>>(&{{ array }}[{{ at }}], {{ stride }}u)
+coopLoadT<coop_mat{{ side }}x{{ side }}<f16, A>>(&{{ array }}[2u * ({{ at }})], {{ 2 * stride }}u)
 {% endif %}
 {% endmacro %}
 
@@ -32,7 +48,7 @@ coopLoadT<coop_mat{{ side }}x{{ side }}<f16, A>>(&{{ array }}[{{ at }}], {{ stri
 {% if emulated %}
 array({% for c in range(8) %}unpacked({{ array }}[{{ at }} + {{ c * stride }}u]), {% endfor %})
 {% else %}
-coopLoad<coop_mat{{ side }}x{{ side }}<f16, B>>(&{{ array }}[{{ at }}], {{ stride }}u)
+coopLoad<coop_mat{{ side }}x{{ side }}<f16, B>>(&{{ array }}[2u * ({{ at }})], {{ 2 * stride }}u)
 {% endif %}
 {% endmacro %}
 

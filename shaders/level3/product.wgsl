@@ -44,17 +44,17 @@ fn completed(stored: Block, i: u32, l: u32) -> Block {
 {% endmacro %}
 
 {# Sets `origin`, the corner of this workgroup's tile of C, and `first` and `end`, between which its terms lie. #}
-{% macro place_tile(height, width) %}
+{% macro place_tile(tile) %}
 {% if written == "all" %}
-    let tiles_across = (params.n + {{ width - 1 }}u) / {{ width }}u;
+    let tiles_across = (params.n + {{ tile - 1 }}u) / {{ tile }}u;
     // The tiles with the longest sums start first, so that the cores finish together.
     let order = {{ "params.groups - 1u - group" if structure == "lower" else "group" }};
-    let origin = vec2(order / tiles_across * {{ height }}u, order % tiles_across * {{ width }}u);
+    let origin = vec2(order / tiles_across, order % tiles_across) * {{ tile }}u;
 {% else %}
-    let origin = lower_pair(group) * {{ height }}u;
+    let origin = lower_pair(group) * {{ tile }}u;
 {% endif %}
     let first = {{ "origin.x" if structure == "upper" else "0u" }};
-    let end = {{ "min(origin.x + %du, params.k)"|format(height) if structure == "lower" else "params.k" }};
+    let end = {{ "min(origin.x + %du, params.k)"|format(tile) if structure == "lower" else "params.k" }};
 {% endmacro %}
 
 {#

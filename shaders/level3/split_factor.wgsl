@@ -1,6 +1,7 @@
 {#
 Scales and splits 16 rows of a factor in each workgroup, padded with zeros. A lane takes 4×8 entries at a time.
-`halves` holds, for each strip of `tile` rows and each `side` terms, the high parts and then the low ones.
+`halves` holds, for each strip of `tile` rows and each `side` terms, the high parts and then the low ones:
+eight terms of every row, then the next eight.
 #}
 {% include "common/kernel.wgsl" %}
 {% import "common/entry.wgsl" as entry %}
@@ -77,11 +78,7 @@ fn packed(x: vec4<f32>) -> vec2<u32> { return vec2(pack2x16float(x.xy), pack2x16
             let high{{ half }} = rounded(x{{ half }});
             let low{{ half }} = rounded((x{{ half }} - high{{ half }}) * LOW_SCALE);
     {% endfor %}
-    {% if lab % 10 == 1 %}
-            let at = slab + (i % {{ tile }}u + {{ r }}u) * {{ side // 2 }}u + l % {{ side }}u / 2u;
-    {% else %}
             let at = slab + (i % {{ tile }}u + {{ r }}u) * 4u + l % {{ side }}u * {{ tile // 2 }}u;
-    {% endif %}
     {% for part in ["high", "low"] %}
             let {{ part }} = vec4(packed({{ part }}0), packed({{ part }}1));
             halves_store(at + {{ loop.index0 * tile * side // 2 }}u, {{ part }}.x, {{ part }}.y, {{ part }}.z, {{ part }}.w);

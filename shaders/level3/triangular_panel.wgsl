@@ -90,9 +90,7 @@ fn receive(x: ptr<function, Entries>, a: Block, step: u32, place: u32) {
             workgroupBarrier();
     {% for s in range(slots) %}
             if i{{ s }} {{ "<" if upper else ">" }} column_of(step) { receive(&x{{ s }}, a{{ s }}_{{ p }}, step, place{{ s }}); }
-        {% if lab != 7 %}
             fetch(&a{{ s }}_{{ p }}, i{{ s }}, step + {{ ahead }}u);
-        {% endif %}
     {% endfor %}
         }
 {% endfor %}

@@ -120,17 +120,7 @@ impl<'a> Launcher<'a> {
         let specialisation = Specialisation {
             shader: kernel.shader,
             real: self.real,
-            lab: match self.hints.lab.unwrap_or(0) {
-                lab if kernel.shader == "level3/gemm_tiled.wgsl" => {
-                    if lab >= 10_000_000 {
-                        lab % 10
-                    } else {
-                        0
-                    }
-                }
-                lab if kernel.shader.contains("split") || lab >= 100_000_000 => lab % 100_000,
-                lab => lab,
-            },
+            lab: self.hints.lab.unwrap_or(0),
             unchecked: self.hints.unchecked.unwrap_or(0),
             trusted: kernel.trusted,
             two_batch_axes: batch_rank == 2,

@@ -143,7 +143,7 @@ impl Product {
             matrix_vector::launch(self, launcher, form)
         } else if let Some(depth) = long_sum::slice_depth(m, n, k) {
             long_sum::launch(self, launcher, form, depth)
-        } else if let Some(units) = split::units_for(&self, launcher) {
+        } else if let Some(units) = split::units_for(&self, launcher, form) {
             match split::size_to_cut(&self, launcher, units) {
                 Some(size) => self.launch_cut(launcher, form, size),
                 None => split::launch(self, launcher, form, units),

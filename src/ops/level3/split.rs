@@ -22,10 +22,10 @@ struct Split {
 }
 
 /// The device's matrix units, if the product is best run on them. It depends on the sizes alone.
-pub(super) fn units_for(product: &Product, launcher: &Launcher) -> Option<MatrixUnits> {
+pub(super) fn units_for(product: &Product, launcher: &Launcher, form: &Form) -> Option<MatrixUnits> {
     let ([m, n, k], units, limits) = (product.sizes(), launcher.gpu.matrix_units?, launcher.gpu.limits());
-    let lab = launcher.hints.lab.unwrap_or(0) % 100_000_000;
-    let is_large = m.min(n) >= 128 && k >= [64, 512, 1024][lab / 1_000_000 % 10 % 3] && (10..10_000_000).contains(&lab);
+    // The passes that split the factors must be short beside the product, and its tiles must fill the card.
+    let is_large = m.min(n).min(k) >= 512 && squares(product, form, MATRICES * units.side) >= 128;
     let pays = if units.is_eager { m.max(n).max(k) > SMALL } else { is_large };
     let has_room = limits.max_compute_workgroup_storage_size as usize >= 192 * units.side.pow(2)
         && (limits.max_storage_buffers_per_shader_stage >= MOST_BUFFERS)
@@ -74,8 +74,7 @@ pub(super) fn launch(product: Product, launcher: &mut Launcher, form: &Form, uni
 
 fn multiply(product: Product, launcher: &mut Launcher, form: &Form, units: MatrixUnits) -> Result<()> {
     let ([m, n, k], batch, tile) = (product.sizes(), product.alpha.shape(), MATRICES * units.side);
-    let lab = launcher.hints.lab.unwrap_or(0) % 100_000_000;
-    let subgroups = if lab >= 1000 { [lab / 1000 % 10, lab / 100 % 10] } else { [2, 2] };
+    let subgroups = if launcher.hints.lab.unwrap_or(0) & 4 != 0 { [2, 4] } else { [4, 2] };
     let columns = product.b.clone().swap(-2, -1);
     let left = split(launcher, ["left", "left ranges"], product.a.clone(), form.a, units)?;
     let is_gram = form.a == Structure::General
@@ -100,6 +99,9 @@ fn multiply(product: Product, launcher: &mut Launcher, form: &Form, units: Matri
         .operand(Operand::read("right_range"), right.ranges)
         .operand(Operand::write("refused"), refused.clone())
         .groups(squares(&product, form, tile), subgroups[0] * subgroups[1] * units.lanes);
+    // SAFETY: no index depends on the data. The split factors and their ranges are padded to whole tiles and panels, no
+    // panel is fetched past the last, and the indices into C are clamped.
+    let kernel = unsafe { kernel.trusted() };
     let unread = |factor: &View| View::filled(0.0, DType::F32, &factor.shape());
     Product { a: unread(&product.a), b: unread(&product.b), ..product.clone() }.run(launcher, kernel, form, false)?;
     let plain = tiled::kernel(&product, launcher, form, Some(tile))?.operand(Operand::read("refused"), refused);
@@ -126,7 +128,7 @@ fn split(
         .operand(Operand::read("a").wide(), factor)
         .operand(Operand::write("halves").wide(), halves.clone())
         .operand(Operand::write("range"), ranges.clone())
-        .groups(rows / SPLIT_ROWS, 256 << (launcher.hints.lab.unwrap_or(0) / 100_000 % 10));
+        .groups(rows / SPLIT_ROWS, 256);
     launcher.run(structure.describe(kernel))?;
     Ok(Split { halves, ranges })
 }

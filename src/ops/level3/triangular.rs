@@ -122,7 +122,7 @@ impl Triangular {
             Ok(())
         } else if n > PANEL && n <= substitution::largest(launcher) && columns == 1 && !self.is_too_tall(launcher) {
             self.solve_by_panels(launcher, progress)
-        } else if n > PANEL >> (launcher.hints.lab.unwrap_or(0) / 100_000_000_000) || self.is_too_tall(launcher) {
+        } else if n > PANEL || self.is_too_tall(launcher) {
             let (source, update, target) = self.halves();
             let rows_above = |is_top: bool| progress.first_row + if is_top { 0 } else { halves(n)[1].start };
             let is_lower = self.uplo == Uplo::Lower;
@@ -203,10 +203,6 @@ impl Triangular {
         let [n, columns] = self.sizes();
         let kernel = match Sharing::of(n, columns) {
             Sharing::Columns => self.column_kernel(launcher),
-            Sharing::Panel { width, down, across } if launcher.hints.lab >= Some(100_000_000) => {
-                let digit = |at: u32| launcher.hints.lab.unwrap_or(0) / 10usize.pow(at) % 10;
-                self.panel_kernel(launcher.real, width, down, (across << digit(9)) / 2).constant("ahead", digit(8))
-            }
             Sharing::Panel { width, down, across } => self.panel_kernel(launcher.real, width, down, across),
         };
         self.run_kernel(launcher, kernel, progress)
@@ -267,7 +263,13 @@ impl Triangular {
     fn panel_kernel(&self, real: DType, width: usize, down: usize, across: usize) -> Kernel {
         let [n, columns] = self.sizes();
         // Each block in flight takes 16 registers, or 32 in f64.
-        let ahead = if width == 1 { 16 } else { 8 } / real.size();
+        let ahead = if width > 1 && n > SMALL {
+            1
+        } else if width == 1 {
+            16 / real.size()
+        } else {
+            8 / real.size()
+        };
         let kernel = Kernel::new("level3/triangular_panel.wgsl", self.alpha.axes.len())
             .constant("width", width)
             .constant("across", across)

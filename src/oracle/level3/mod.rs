@@ -49,6 +49,7 @@ const GEMM: Oracle = Oracle {
         SMALL_MATRICES[1],
         SMALL_MATRICES[2],
         "n=1024,4096 batch=1",
+        "n=4096 batch=1 device=fma",
         "n=16 batch=131072 transA/transB=T/N,N/T",
         "m/n/k=14/7/14 batch=131072",
         "m/n/k=3000/1111/2050,6/6/8388608,64/64/1048576 batch=1",
