@@ -8,7 +8,7 @@ fn axpby(alpha: real, x: real, beta: real, y: real) -> real { return axpy(alpha,
 
 // The condition is never true. It makes both stores wait for both loads: a store to a line still on its way is slow.
 fn exchanged(x: real, y: real) -> vec2<real> {
-    let never = {{ "params.groups == 0u" if lab != 1 else "false" }};
+    let never = params.groups == 0u;
     return vec2(pick(y, x, never), pick(x, y, never));
 }
 

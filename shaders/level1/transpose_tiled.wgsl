@@ -14,16 +14,9 @@ fn in_tile(at: vec2<u32>) -> u32 { return at.x * {{ tile }}u + (at.x ^ at.y); }
 
 {% call entry.main() %}
     let size = vec2(params.rows, params.columns);
-    let across = (params.columns + {{ tile - 1 }}u) / {{ tile }}u;
+    // Tiles follow each other along b's rows: scattered reads cost less than scattered writes.
     let down = (params.rows + {{ tile - 1 }}u) / {{ tile }}u;
-{% if order == 1 %}
     let corner = vec2(group % down, group / down) * {{ tile }}u;
-{% elif order > 1 %}
-    const BAND = {{ 4 ** (order - 1) }}u;
-    let corner = vec2(group / (BAND * across) * BAND + group % BAND, group / BAND % across) * {{ tile }}u;
-{% else %}
-    let corner = vec2(group / across, group % across) * {{ tile }}u;
-{% endif %}
 {% if is_one_block %}
     if corner.x > corner.y { return; }
 {% endif %}

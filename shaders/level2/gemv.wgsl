@@ -23,7 +23,7 @@ var<private> place: vec2<u32>;
 var<private> sums{{ axis }}: array<Run, {{ steps[axis] }}>;
 {% endfor %}
 
-{# A patch that is not `ragged` lies wholly within the part in use, and off the diagonal. #}
+{# With `interior`, a patch that lies wholly within the part in use, and off the diagonal, has code without checks. #}
 {% for ragged in ([true, false] if interior else [true]) %}
 fn add_{{ "ragged" if ragged else "whole" }}(origin: vec2<u32>) {
 {% for axis in kept %}
@@ -95,7 +95,7 @@ shares[({{ giver }}) * {{ runs[axis] }}u + ({{ run }} + {{ giver }}) % {{ runs[a
     {{ "for (; origin[%d] < end; origin[%d] += PATCH[%d])"|format(along, along, along) if loops else "" }} {
 {% if interior %}
         let far = origin + PATCH;
-        if all(far <= vec2(params.rows, params.columns)) & {{ {"lower": "(origin.x >= far.y)", "upper": "(origin.y >= far.x)"}[triangle] if triangle else "true" }} {
+        if all(far <= vec2(params.rows, params.columns)) & ({{ "origin.x >= far.y" if triangle == "lower" else "origin.y >= far.x" }}) {
             add_whole(origin);
         } else {
             add_ragged(origin);

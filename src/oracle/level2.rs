@@ -75,7 +75,7 @@ const SYR: Oracle = Oracle {
         SCALES,
     ],
     structural: &["n=6 alpha=each", "n=8 uplo=U"],
-    bench: &["n=8192 batch=1 uplo=L,U", SMALL_BATCH],
+    bench: &["n=11264 batch=1 uplo=L,U", SMALL_BATCH],
     judge: |judge| outer_products(judge, &[["x", "x"]]),
     ..GEMV
 };

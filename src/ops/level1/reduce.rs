@@ -13,6 +13,9 @@ const MOST_STEPS: usize = 8;
 pub(in crate::ops) const SEGMENT: usize = MOST_ROWS * MOST_STEPS * 4;
 /// The lanes of a workgroup that takes a longer segment.
 const LONG_ROWS: usize = 256;
+/// Each level of the tree is a dispatch, so a vector that two levels of teams cannot take has long segments.
+const LONGEST_SHORT: usize = SEGMENT * SEGMENT;
+const LONG_SEGMENT: usize = 16384;
 
 /// What a reduction carries from term to term.
 #[derive(Clone, Copy, PartialEq)]
@@ -77,7 +80,7 @@ impl Fold {
         let (batch, mut len) = (outputs[0].1.shape(), vectors[0].1.axis(-1).len);
         Error::check_limit("elements in a vector", len as u64, u32::MAX.into())?;
         let axis = batch.len() as isize;
-        let segment = segment_for(len, launcher);
+        let segment = self.segment_for(len, launcher);
         let gathered = vectors.into_iter().map(|(name, view)| Ok((name, within_bindings(launcher, view)?)));
         let mut inputs: Vec<Named> = gathered.collect::<Result<_>>()?;
         let (dtype, words) = match self.state {
@@ -102,6 +105,18 @@ impl Fold {
             .run(outputs.iter().fold(kernel, |kernel, (name, view)| kernel.operand(Operand::write(name), view.clone())))
     }
 
+    /// The length of a vector's segments. Where partial results are costly to combine, there are fewer.
+    fn segment_for(self, len: usize, launcher: &Launcher) -> usize {
+        let is_costly =
+            self.shader == Self::NORM.shader || (self.state == State::Indexed && launcher.real == DType::F32);
+        match len {
+            ..=LONGEST_SHORT => SEGMENT,
+            _ if launcher.hints.tile.is_some() => launcher.hints.tile.unwrap(),
+            _ if is_costly => 2 * LONG_SEGMENT,
+            _ => LONG_SEGMENT,
+        }
+    }
+
     fn kernel(
         self,
         batch_rank: usize,
@@ -120,18 +135,6 @@ impl Fold {
             .size("span", span);
         let operands = inputs.into_iter().chain(scalars);
         operands.fold(kernel, |kernel, (name, view)| kernel.operand(Operand::read(name).wide_rows(), view))
-    }
-}
-
-/// The length of a vector's segments. Each level of the tree is a dispatch, so a long vector has long ones.
-fn segment_for(len: usize, launcher: &Launcher) -> usize {
-    match launcher.hints.lab.unwrap_or(0) {
-        _ if len <= SEGMENT * SEGMENT => SEGMENT,
-        1 => SEGMENT,
-        2 => 8192,
-        3 => 32768,
-        4 => 4096,
-        _ => 16384,
     }
 }
 
@@ -165,7 +168,7 @@ pub(super) fn segments(axis: isize, len: usize, segment: usize) -> [(Range<usize
 /// Whether the increment is so large that one segment spans more than a binding.
 pub(super) fn is_too_sparse(launcher: &Launcher, vectors: &View) -> bool {
     let len = vectors.axis(-1).len;
-    let segment = vectors.clone().slice(-1, 0..len.min(segment_for(len, launcher)));
+    let segment = vectors.clone().slice(-1, 0..len.min(if len <= LONGEST_SHORT { SEGMENT } else { 2 * LONG_SEGMENT }));
     launcher.axis_to_cut(vectors, &[segment.axis(-1)]).is_some()
 }
 

@@ -14,13 +14,6 @@ pub(super) fn launch(launcher: &mut Launcher, x: View, y: View, inclusive: bool)
     }
     let x = within_bindings(launcher, x)?;
     let (axis, len) = (x.axes.len() - 1, x.axis(-1).len);
-    let lab = launcher.hints.lab.unwrap_or(0);
-    if lab > 20 && len > lab << 16 {
-        let pieces = (0..len).step_by(lab << 16).map(|at| at..len.min(at + (lab << 16)));
-        return pieces
-            .into_iter()
-            .try_for_each(|at| launch(launcher, x.clone().slice(-1, at.clone()), y.clone().slice(-1, at), inclusive));
-    }
     if len <= SEGMENT {
         return launcher.run(kernel(x, y, None, inclusive));
     }
@@ -31,17 +24,7 @@ pub(super) fn launch(launcher: &mut Launcher, x: View, y: View, inclusive: bool)
         Fold::sum("values").launch(launcher, vec![("x", x)], &[], &[("result", totals)])?;
     }
     launch(launcher, starts.clone(), starts, false)?;
-    let back = |mut view: View| {
-        let segments = &mut view.axes[axis];
-        if lab == 11 && segments.len > 0 {
-            view.offset = view.offset.wrapping_add_signed(segments.stride * (segments.len as isize - 1));
-            segments.stride = -segments.stride;
-        }
-        view
-    };
-    parts
-        .into_iter()
-        .try_for_each(|(x, y, starts)| launcher.run(kernel(back(x), back(y), Some(back(starts)), inclusive)))
+    parts.into_iter().try_for_each(|(x, y, starts)| launcher.run(kernel(x, y, Some(starts), inclusive)))
 }
 
 fn kernel(x: View, y: View, start: Option<View>, inclusive: bool) -> Kernel {

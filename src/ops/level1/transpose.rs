@@ -7,6 +7,8 @@ use crate::kernels::{Kernel, Launcher, Operand};
 
 const TILE: usize = 32;
 const TILE_THREADS: usize = 256;
+/// Enough loads for one lane to have in flight, in bytes.
+const LANE_BYTES: usize = 32;
 /// Up to this many entries, the cache serves a block's scattered reads and no tile is needed.
 const SMALL: usize = 256;
 const ENTRIES_PER_ROW: usize = 4;
@@ -60,7 +62,7 @@ fn strips(launcher: &mut Launcher, action: Action, a: View, b: View) -> Result<(
     let (rows, columns) = (a.axis(-2).len, a.axis(-1).len);
     let (long, short) = (rows.max(columns), rows.min(columns));
     if long * short <= SMALL || short > TILE / 2 {
-        return launcher.run(kernel(launcher, action, a, b));
+        return launcher.run(kernel(action, a, b));
     }
     let piece = SMALL / short.next_power_of_two();
     let whole = long / piece * piece;
@@ -69,7 +71,7 @@ fn strips(launcher: &mut Launcher, action: Action, a: View, b: View) -> Result<(
             true => view.clone().slice(-2, range.clone()).split(-2, length),
             false => view.clone().slice(-1, range.clone()).split(-1, length).swap(-3, -2),
         };
-        launcher.run(kernel(launcher, action, cut(&a, rows > columns), cut(&b, rows < columns)))?;
+        launcher.run(kernel(action, cut(&a, rows > columns), cut(&b, rows < columns)))?;
     }
     Ok(())
 }
@@ -78,36 +80,23 @@ fn tiles(a: &View) -> usize {
     a.axis(-2).len.div_ceil(TILE) * a.axis(-1).len.div_ceil(TILE)
 }
 
-fn kernel(launcher: &Launcher, action: Action, a: View, b: View) -> Kernel {
+fn kernel(action: Action, a: View, b: View) -> Kernel {
     let (batch_rank, rows, columns) = (a.axes.len() - 2, a.axis(-2).len, a.axis(-1).len);
-    let lab = launcher.hints.lab.unwrap_or(0) % 100;
-    let wide = |operand: Operand| if lab > 10 { operand.wide() } else { operand };
     let kernel = if rows * columns <= SMALL {
         let team_rows = (rows * columns).div_ceil(ENTRIES_PER_ROW).next_power_of_two();
         Kernel::new("level1/transpose_small.wgsl", batch_rank).team(team_rows).constant("entries", ENTRIES_PER_ROW)
-    } else if lab > 10 {
-        let side = if lab == 12 { 4 } else { 16 / launcher.real.size() };
-        let tile = 16 * side;
-        Kernel::new("level1/transpose_blocks.wgsl", batch_rank)
-            .groups(rows.div_ceil(tile) * columns.div_ceil(tile), 256)
-            .constant("tile", tile)
-            .constant("side", side)
-    } else if lab == 3 {
-        Kernel::new("level1/transpose_tiled.wgsl", batch_rank)
-            .groups(rows.div_ceil(64) * columns.div_ceil(64), 256)
-            .constant("tile", 64usize)
     } else {
+        let loaded = TILE * TILE * a.dtype().size() * if action == Action::Copy { 1 } else { 2 };
         Kernel::new("level1/transpose_tiled.wgsl", batch_rank)
-            .groups(tiles(&a), TILE_THREADS >> lab)
+            .groups(tiles(&a), TILE_THREADS.min(loaded / LANE_BYTES))
             .constant("tile", TILE)
     };
     let is_copy = action == Action::Copy;
     kernel
-        .constant("order", launcher.hints.lab.unwrap_or(0) / 100)
         .constant("averages", action == Action::Average)
         .constant("is_one_block", a == b)
         .size("rows", rows)
         .size("columns", columns)
-        .operand(wide(if is_copy { Operand::read("a") } else { Operand::update("a") }), a)
-        .operand(wide(if is_copy { Operand::write("b") } else { Operand::update("b") }), b)
+        .operand(if is_copy { Operand::read("a") } else { Operand::update("a") }, a)
+        .operand(if is_copy { Operand::write("b") } else { Operand::update("b") }, b)
 }

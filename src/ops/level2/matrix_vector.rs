@@ -1,10 +1,10 @@
 //! A large matrix times one column. Tiles each read their part of the matrix once, and their sums are added in a tree
 //! that depends on the sizes and the layout alone.
 
-use crate::gpu::{DType, View};
+use crate::Result;
+use crate::gpu::View;
 use crate::kernels::{Kernel, Launcher, VECTOR_BYTES};
 use crate::ops::level3::{Form, Product, Structure};
-use crate::{Result, Uplo};
 
 const THREADS: usize = 128;
 /// The blocks that one lane takes from a patch.
@@ -12,7 +12,7 @@ const MOST_STEPS: usize = 8;
 /// The terms that one lane adds one after another.
 const LONGEST_RUN: usize = 256;
 /// A tile grows only while a problem has more lanes than this, which fill a large GPU.
-const FEWEST_LANES: usize = 1 << 16;
+const FEWEST_LANES: usize = 1 << 17;
 /// Up to this order, a triangular matrix is one tile, and so is multiplied in place.
 const SQUARE_TILE: usize = 128;
 
@@ -26,11 +26,14 @@ struct Tile {
 
 impl Tile {
     /// For sums along the axis `along` of a matrix that is contiguous along its rows.
-    fn of_rectangle(shape: [usize; 2], along: usize, real: DType) -> Self {
-        let side = VECTOR_BYTES / real.size();
+    fn of_rectangle(shape: [usize; 2], along: usize, launcher: &Launcher) -> Self {
+        let (side, limits) = (VECTOR_BYTES / launcher.real.size(), launcher.gpu.limits());
         let blocks = shape.map(|len| len.div_ceil(side).next_power_of_two());
-        let threads = if along == 0 && blocks[0] >= 32 && blocks[1] >= 256 { 2 * THREADS } else { THREADS };
-        let usual = if along == 0 { 8 } else { (blocks[1] / MOST_STEPS).clamp(32, THREADS) };
+        // Whole columns make few tiles, so each takes many lanes.
+        let most = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
+        let is_tall = along == 0 && blocks[0] >= 32 && blocks[1] >= 256;
+        let threads = if is_tall { (4 * THREADS).min(1 << most.ilog2()) } else { THREADS };
+        let usual = if along == 0 { 32 / side } else { (blocks[1] / MOST_STEPS).clamp(32, THREADS) };
         let across = blocks[1].min(usual.max(threads / blocks[0]));
         let (lanes, mut steps) = ([blocks[0].min(threads / across), across], [1, 1]);
         steps[along] = (blocks[along] / lanes[along]).min(MOST_STEPS);
@@ -43,6 +46,18 @@ impl Tile {
             tile.rounds *= 2;
         }
         tile
+    }
+
+    fn of_triangle(n: usize, along: usize, launcher: &Launcher) -> Self {
+        let side = VECTOR_BYTES / launcher.real.size();
+        if n <= SQUARE_TILE {
+            Self::of_square(n)
+        } else if along == 1 || n < 4 * SQUARE_TILE {
+            Self::of_rectangle([n, n], along, launcher)
+        } else {
+            // Whole columns would give a few workgroups most of the work.
+            Self { side, lanes: [32, 8], steps: [16 / side, 1], rounds: (n / 1024).clamp(1, 4) }
+        }
     }
 
     fn of_square(n: usize) -> Self {
@@ -64,35 +79,21 @@ pub(in crate::ops) fn launch(product: Product, launcher: &mut Launcher, form: &F
     };
     let by_columns = distance(-2) < distance(-1);
     let (shape, along) = if by_columns { ([k, m], 0) } else { ([m, k], 1) };
-    let (triangle, kept, tile) = match form.a {
-        Structure::Symmetric(uplo) => (Some(uplo), vec![1 - along, along], Tile::of_square(m)),
-        Structure::Triangular(uplo, _) if m <= SQUARE_TILE => (Some(uplo), vec![1 - along], Tile::of_square(m)),
-        Structure::Triangular(uplo, _) => {
-            (Some(uplo), vec![1 - along], Tile::of_rectangle(shape, along, launcher.real))
-        }
-        Structure::General | Structure::Diagonal => {
-            (None, vec![1 - along], Tile::of_rectangle(shape, along, launcher.real))
-        }
+    let (triangle, tile) = match form.a {
+        Structure::Symmetric(uplo) => (Some(uplo), Tile::of_square(m)),
+        Structure::Triangular(uplo, _) => (Some(uplo), Tile::of_triangle(m, along, launcher)),
+        Structure::General | Structure::Diagonal => (None, Tile::of_rectangle(shape, along, launcher)),
     };
-    let lab = launcher.hints.lab.unwrap_or(0);
-    let is_main = product.b.buffer().is_some();
-    let code = if is_main { lab } else { launcher.hints.block.unwrap_or(0) };
-    let digit = |place: u32| 1 << (code / 10usize.pow(place) % 10);
-    let tile = if code >= 20000 && m.max(k) >= 1024 {
-        let rounds = launcher.hints.tile.filter(|_| is_main).unwrap_or(1);
-        Tile { side: code / 10000 % 10, lanes: [digit(3), digit(2)], steps: [digit(1), digit(0)], rounds }
-    } else {
-        tile
-    };
+    let is_symmetric = matches!(form.a, Structure::Symmetric(_));
     let tiles = tile.count(shape, along);
     let kernel = Kernel::new("level2/gemv.wgsl", product.alpha.axes.len())
         .constant("side", tile.side)
-        .constant("kept", kept)
-        .constant("triangle", triangle.map(|uplo: Uplo| uplo.flipped_if(by_columns).word()))
+        .constant("kept", if is_symmetric { vec![1 - along, along] } else { vec![1 - along] })
+        .constant("triangle", triangle.map(|uplo| uplo.flipped_if(by_columns).word()))
         .constant("lanes", tile.lanes.to_vec())
         .constant("steps", tile.steps.to_vec())
         .constant("loops", tile.rounds > 1)
-        .constant("interior", is_main && launcher.hints.staged == Some(true))
+        .constant("interior", is_symmetric && m >= 8 * SQUARE_TILE)
         .size("rows", shape[0])
         .size("columns", shape[1])
         .size("rounds", tile.rounds)
@@ -112,8 +113,5 @@ pub(in crate::ops) fn launch(product: Product, launcher: &mut Launcher, form: &F
     let (one, zero) = (product.scalar(1.0), product.scalar(0.0));
     Product { alpha: one, beta: zero, c: partials.clone(), ..stored }.run(launcher, kernel, &form, false)?;
     let ones = View::filled(1.0, launcher.real, &shaped([tiles[along], 1]));
-    if lab / 100000 == 1 {
-        return Ok(());
-    }
     Product { a: partials, b: ones, ..product }.launch_as(launcher, &form.plain())
 }

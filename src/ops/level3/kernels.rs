@@ -29,11 +29,11 @@ pub(super) fn thin(mut product: Product, launcher: &mut Launcher, form: &Form) -
     let kernel =
         |shader| Kernel::new(shader, product.alpha.axes.len()).constant("terms", terms).size("m", m).size("n", n);
     if k == 1 && form.a == Structure::General && !form.mirrored && m.min(n) >= 4 * OUTER_TILE {
-        let lab = launcher.hints.lab.unwrap_or(0);
-        let tile = (OUTER_TILE * 4 / launcher.real.size()) << (lab % 2) >> (lab / 2 % 2);
-        let kernel = kernel("level2/ger.wgsl")
-            .constant("tile", tile)
-            .groups(squares(&product, form, tile), THIN_THREADS >> (lab / 4 % 4));
+        let tile = OUTER_TILE * 4 / launcher.real.size();
+        // Odd lines are read entry by entry, and a lane must then have twice as many bytes in flight.
+        let is_odd = [-2, -1].map(|at| product.c.axis(at)).iter().any(|axis| axis.stride > 1 && axis.stride % 2 == 1);
+        let threads = if is_odd { THIN_THREADS / 2 } else { THIN_THREADS };
+        let kernel = kernel("level2/ger.wgsl").constant("tile", tile).groups(squares(&product, form, tile), threads);
         return product.run(launcher, kernel, form, false);
     }
     let (kernel, in_team) = (kernel("level3/gemm_thin.wgsl").size("blocks", blocks), blocks <= THIN_THREADS / 2);

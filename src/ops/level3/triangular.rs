@@ -120,7 +120,7 @@ impl Triangular {
         let [n, columns] = self.sizes();
         if self.b.count() == 0 {
             Ok(())
-        } else if n > PANEL && n <= substitution::largest(launcher) && columns == 1 && !self.is_too_tall(launcher) {
+        } else if n > PANEL && n <= substitution::LARGEST && columns == 1 && !self.is_too_tall(launcher) {
             self.solve_by_panels(launcher, progress)
         } else if n > PANEL || self.is_too_tall(launcher) {
             let (source, update, target) = self.halves();
