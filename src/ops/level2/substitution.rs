@@ -11,7 +11,7 @@ const RESERVED: usize = 32;
 
 /// The dispatches for order `n`, in turn. The first is the only one to meet the right-hand side as it was given.
 pub(in crate::ops) fn panels(launcher: &Launcher, batch_rank: usize, n: usize, upper: bool) -> Vec<Kernel> {
-    let lab = launcher.hints.lab.filter(|&lab| lab > 200).unwrap_or(412);
+    let lab = launcher.hints.lab.filter(|&lab| lab > 200).unwrap_or(402);
     let (across, options, depth) = (lab / 100, lab / 10 % 10, lab % 10);
     let limits = launcher.gpu.limits();
     let threads = |panel: usize| (panel + SHARE) / 4 * across + RESERVED;
