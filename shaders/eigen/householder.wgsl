@@ -6,11 +6,12 @@ along a row or a shared vector in the order of its indices, so no plan changes i
 {% import "common/team.wgsl" as team %}
 
 {#
-Declares `team_NAME()`, which runs the caller's statements for each k below `count`, once for each of the `parts`. It
-has a few loops, each as wide as its first k, `start`, needs. Each body is a function, since long ones compile slowly.
+Declares `team_NAME()`, which runs the caller's statements for each k below `count`, once for each of the `parts`. Beyond
+the smallest sizes it has a few loops, each as wide as its first k, `start`, needs.
+Each body is a function, since long ones compile slowly.
 #}
 {% macro declare_steps(name, count, parts=1) %}
-{% set length = [(count + 3) // 4, 1]|max %}
+{% set length = 1 if n <= [8, 16, 4][lab % 4] else (count + 3) // 4 or 1 %}
 {% for start in range(0, count, length) %}{% for part in range(parts) %}
 fn team_{{ name }}_{{ start }}_{{ part }}(k: u32) {
 {{ caller(start, part) }}
@@ -81,12 +82,11 @@ are the `columns` columns of `matrix`. What H takes from those after k goes to t
     let h = reflector(vector[own()][0], tail, tail < NEGLIGIBLE_SQUARE);
 {% for slot in slots %}
     column[{{ slot }}] = select(column[{{ slot }}], h.head, {{ team.row(slot) }} == k + {{ offset }}u);
-    {% if kept %}
-    {{ kept }}[k].vector[{{ slot }}] = select(column[{{ slot }}], real(0.0), {{ team.row(slot) }} < k + {{ offset }}u);
-    {% endif %}
 {% endfor %}
 {% if kept %}
-    {{ kept }}[k].weight = h.weight;
+    {{ kept }}[k] = Kept({% for at in range(plan.lane_rows // 2 * 2 + 2) %}{{ "vec2<real>(" if at is even else "" }}
+        {%- if at in slots %}select(column[{{ at }}], real(0.0), {{ team.row(at) }} < k + {{ offset }}u)
+        {%- else %}{{ "h.weight" if at == plan.lane_rows else "0.0" }}{% endif %}{{ ", " if at is even else "), " }}{% endfor %});
 {% endif %}
     if lane == 0u && k + {{ offset }}u < {{ n }}u { set_{{ "band" if offset else "diagonal" }}(k + {{ offset }}u, h.beta); }
 {% for slot in weighed %}
@@ -118,10 +118,11 @@ are the `columns` columns of `matrix`. What H takes from those after k goes to t
 {# Multiplies the `count` rows of `matrix` by the reflection `kept`, of `rows` rows, which is zero before row `first`. #}
 {% macro reflect_rows(matrix, count, kept, rows, first) %}
 {% set slots = range((count - 1) // plan.lanes + 1) %}
+    let kept = {{ kept }};
 {% for slot in range(first // plan.lanes, (rows - 1) // plan.lanes + 1) %}
-    if {{ team.row(slot) }} < {{ rows }}u { vector[own()][{{ team.row(slot) }}] = {{ kept }}.vector[{{ slot }}]; }
+    if {{ team.row(slot) }} < {{ rows }}u { vector[own()][{{ team.row(slot) }}] = kept[{{ slot // 2 }}][{{ slot % 2 }}]; }
 {% endfor %}
-    let factor = -{{ kept }}.weight;
+    let factor = -kept[{{ plan.lane_rows // 2 }}][{{ plan.lane_rows % 2 }}];
     team_sync();
     var weight: Column;
 {% for j in range(first, rows) %}{% for slot in slots %}
@@ -151,7 +152,7 @@ in the second. The k-th of them starts at row k + `offset`.
 var<private> {{ matrix }}: array<array<real, {{ rows }}>, {{ (rows - 1) // plan.lanes + 1 }}>;
 var<private> {{ matrix }}_kept: array<Kept, {{ n }}>;
 
-{% call(start, part) declare_steps("reflect_" ~ matrix, count if not lab // 64 % 2 else 0) %}
+{% call(start, part) declare_steps("reflect_" ~ matrix, count) %}
 {{ reflect_rows(matrix, rows, matrix ~ "_kept[k]", rows, start + offset) }}
 {% endcall %}
 

@@ -20,15 +20,14 @@
 
 {% macro declare() %}
 {{ team.declare() }}
+{{ coalesce.declare(operands.a, n) }}
 {% include "eigen/scalar.wgsl" %}
 {% include "eigen/memory.wgsl" %}
 {% include "common/reflector.wgsl" %}
 
-// A lane's part of a reflector, which waits until the matrix has left the registers.
-struct Kept {
-    vector: Column,
-    weight: real,
-}
+// A lane's part of a reflector and then its weight, which wait until the matrix has left the registers. They are in
+// pairs, since NVIDIA's compiler would keep single f32s in registers, and index those by comparisons.
+alias Kept = array<vec2<real>, {{ plan.lane_rows // 2 + 1 }}>;
 
 // One lane sets both parts of an entry, since writing one may write the other back.
 fn set_band(i: u32, value: real) { reduced[own()][i].x = value; }
@@ -82,15 +81,15 @@ fn team_normalize() -> u32 {
 {% endfor %}
 {% endmacro %}
 
-{# Gives `matrix` the lane's rows of a `rows` × `columns` matrix. The caller gives entry (i, j). #}
-{% macro fill(matrix, rows, columns) %}
-{% for slot in range((rows - 1) // plan.lanes + 1) %}
-    {
-        let i = min({{ team.row(slot) }}, {{ rows - 1 }}u);
-    {% for j in range(columns) %}
-        {{ matrix }}[{{ slot }}][{{ j }}] = {{ caller("%du"|format(j)) }};
+{# Loads the lane's rows of `a`. If the operand is a lower triangle, what is right of the diagonal comes from its columns. #}
+{% macro load() %}
+{% set o = operands.a %}
+{% for slot in range(plan.lane_rows) %}
+    {% set diagonal_end = ((slot + 1) * plan.lanes + o.width - 1) // o.width * o.width %}
+{{ coalesce.load(o, "a", slot, [diagonal_end, n]|min if o.lower else n, "%du"|format(m - 1)) }}
+    {% for j in range(slot * plan.lanes + 1, n) if o.lower %}
+    a[{{ slot }}][{{ j }}] = mirrored(a[{{ slot }}][{{ j }}], {{ team.row(slot) }}, {{ j }}u);
     {% endfor %}
-    }
 {% endfor %}
 {% endmacro %}
 
@@ -124,43 +123,56 @@ fn team_store_values(scale: Scale, converged: bool) -> i32 {
 {% endmacro %}
 
 {#
-Declares `store_MATRIX(info)`, which stores the first n columns of `matrix` to the operand of that name, in the order of
+Declares `team_store_MATRIX(info)`, which stores the first n columns of `matrix` to the operand of that name, in the order of
 the values. If it is `signed`, they take the signs of the diagonal.
 #}
 {% macro declare_store(matrix, rows, signed=false) %}
-{% if lab // 256 % 4 %}
 {% set o = operands[matrix] %}
-{{ coalesce.declare(o, n) if lab // 512 % 2 else "" }}
-fn store_{{ matrix }}(info: i32) {
-    var sorted: array<real, {{ n }}>;
-{% for slot in range((rows - 1) // plan.lanes + 1) %}
-    {% for j in range(n) %}
-    { let value = {{ matrix }}[{{ slot }}][{{ j }}]; sorted[marks[own()][{{ j }}]] = reported({{ "select(value, -value, diagonal(%du) < 0.0)"|format(j) if signed else "value" }}, info); }
-    {% endfor %}
-    {% if lab // 512 % 2 %}
-{% call(j) coalesce.store(o, n, team.row(slot), "%du"|format(rows)) %}sorted[{{ j }}]{% endcall %}
-    {% else %}
-    if live && {{ team.row(slot) }} < {{ rows }}u {
-    {% for j in range(0, n, o.width) %}
-        {{ matrix }}_store({{ team.row(slot) }}, {{ j }}u{% for e in range(o.width) %}, sorted[{{ j + e }}]{% endfor %});
-    {% endfor %}
+{% set slots = range((rows - 1) // plan.lanes + 1) %}
+fn {{ matrix }}_signed(value: real, j: u32) -> real { return {{ "select(value, -value, diagonal(j) < 0.0)" if signed else "value" }}; }
+
+{% if o.width > 1 or (o.unit == 1 and plan.lanes > 1) %}
+// Stores the shared vector as row i.
+fn store_{{ matrix }}_row(i: u32, info: i32) {
+    {% for start in range(0, n, plan.lanes * o.width) %}
+    {
+        let j = {{ start }}u + lane * {{ o.width }}u;
+        if j < {{ n }}u { {{ matrix }}_store(i, j{% for e in range(o.width) %}, reported(vector[own()][j + {{ e }}u], info){% endfor %}); }
     }
-    {% endif %}
-{% endfor %}
-}
-{% else %}
-fn store_{{ matrix }}_entry(i: u32, j: u32, value: real, info: i32) {
-    {{ matrix }}_set(i, marks[own()][j], reported({{ "select(value, -value, diagonal(j) < 0.0)" if signed else "value" }}, info));
+    {% endfor %}
 }
 
-fn store_{{ matrix }}(info: i32) {
+// Lanes that each stored their own row would scatter the accesses, so the team stores one row at a time.
+fn team_store_{{ matrix }}(info: i32) {
+    {% for j in range(n) %}
+    let place{{ j }} = marks[own()][{{ j }}];
+    {% endfor %}
+    {% for slot in slots %}
+        {% for j in range(n) if signed %}
+    {{ matrix }}[{{ slot }}][{{ j }}] = {{ matrix }}_signed({{ matrix }}[{{ slot }}][{{ j }}], {{ j }}u);
+        {% endfor %}
+    for (var owner = 0u; owner < {{ [plan.lanes, rows - slot * plan.lanes]|min }}u; owner++) {
+        if lane == owner {
+        {% for j in range(n) %}
+            vector[own()][place{{ j }}] = {{ matrix }}[{{ slot }}][{{ j }}];
+        {% endfor %}
+        }
+        team_sync();
+        store_{{ matrix }}_row({{ slot * plan.lanes }}u + owner, info);
+        team_sync();
+    }
+    {% endfor %}
+}
+{% else %}
+fn team_store_{{ matrix }}(info: i32) {
     // One branch here spares each store its own.
-    if !live { return; }
+    if live {
 {% call(slot) each_row(rows) %}
     {% for j in range(n) %}
-        store_{{ matrix }}_entry(i, {{ j }}u, {{ matrix }}[{{ slot }}][{{ j }}], info);
+        {{ matrix }}_set(i, marks[own()][{{ j }}], reported({{ matrix }}_signed({{ matrix }}[{{ slot }}][{{ j }}], {{ j }}u), info));
     {% endfor %}
 {% endcall %}
+    }
 }
 {% endif %}
 {% endmacro %}

@@ -4,6 +4,7 @@ products of reflections and rotations, so they are orthonormal whatever the rank
 #}
 {% include "common/kernel.wgsl" %}
 {% import "common/entry.wgsl" as entry %}
+{% import "common/team.wgsl" as team %}
 {% import "eigen/householder.wgsl" as householder %}
 {% import "eigen/reduced.wgsl" as reduced %}
 {% import "eigen/sweeps.wgsl" as sweeps %}
@@ -83,13 +84,18 @@ holds the `transpose` too, since that gives the column sums with no exchange.
 var<private> flipped: array<array<real, {{ m }}>, {{ plan.lane_rows }}>;
 
 fn team_load() -> Scale {
-{% call(j) reduced.fill("a", m, n) %}a_get(i, {{ j }}){% endcall %}
+{{ reduced.load() }}
     let scale = scale_for(team_normalize());
-{% call(j) reduced.fill("flipped", n, m) %}scaled(a_get({{ j }}, i), scale){% endcall %}
+{% for slot in range((n - 1) // plan.lanes + 1) %}
+    let column{{ slot }} = min({{ team.row(slot) }}, {{ n - 1 }}u);
+    {% for j in range(m) %}
+    flipped[{{ slot }}][{{ j }}] = scaled(a_get({{ j }}u, column{{ slot }}), scale);
+    {% endfor %}
+{% endfor %}
     return scale;
 }
 
-{% call(start, part) householder.declare_steps("reduce", n - 1 if not lab // 128 % 2 else 1, 2) %}
+{% call(start, part) householder.declare_steps("reduce", n - 1, 2) %}
 {{ clear_column("flipped", "a", "v", n, m, 1, start) if part else clear_column("a", "flipped", "u", m, n, 0, start) }}
 {% endcall %}
 {% if "u" in names %}
@@ -115,6 +121,6 @@ fn team_load() -> Scale {
     {% for name in names %}team_form_{{ name }}(); {% endfor %}
 
     let info = team_store_values(scale, team_iterate());
-    {% for name in names %}store_{{ name }}(info); {% endfor %}
+    {% for name in names %}team_store_{{ name }}(info); {% endfor %}
 
 {% endcall %}

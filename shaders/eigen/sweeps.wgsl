@@ -14,7 +14,7 @@ A sweep is one chain of dependent steps. The kernel gives its arithmetic, in the
 {# Declares `team_iterate()`, which makes the reduced matrix diagonal and tells whether it converged. #}
 {% macro declare(matrices) %}
 // LAPACK's cap. About two sweeps for each value are usual.
-const MOST_SWEEPS = {{ 30 * n if not lab // 16 % 2 else 0 }}u;
+const MOST_SWEEPS = {{ 30 * n }}u;
 
 // A row's new entry, and the cosines and sines that turn its vectors with the next row's.
 struct Step {
@@ -71,5 +71,5 @@ fn turn_{{ name }}_{{ i }}(by: vec2<real>) {
 {% endfor %}{% endfor %}
 
 {% set names = matrices|map("first")|list %}
-{{ by_all.declare(names) if (n <= (32 if real == "f32" else 16) and not lab // 4 % 2) or lab // 8 % 2 else by_one.declare(names) }}
+{{ by_all.declare(names) if holds_band else by_one.declare(names) }}
 {% endmacro %}

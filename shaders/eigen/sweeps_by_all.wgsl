@@ -4,17 +4,13 @@ var<private> held: array<vec2<real>, {{ n }}>;
 
 fn sweep_rows(bulge: ptr<function, Bulge>, after: ptr<function, Chase>, last: u32) {
 {% for i in range(n - 1) %}
-    {{ "if %du < last"|format(i) if lab % 2 else "" }} {
+    {
         let step = advance(bulge, held[{{ i + 1 }}]);
         held[{{ i }}] = step.entry;
         note(after, {{ i }}u, step.entry);
         {% for name in names %}turn_{{ name }}_{{ i }}(step.{{ name }}); {% endfor %}
 
-    {% if lab % 2 %}
-        held[{{ i + 1 }}] = last_entry(*bulge);
-    {% else %}
         if last == {{ i + 1 }}u { held[{{ i + 1 }}] = last_entry(*bulge); return; }
-    {% endif %}
     }
 {% endfor %}
 }
@@ -26,9 +22,6 @@ fn team_iterate() -> bool {
 {% endfor %}
     team_sync();
     for (var sweeps = 0u; sweeps < MOST_SWEEPS && chase.last > 0u; sweeps++) {
-{% if lab // 2 % 2 %}
-        chase.corner = vec3(held[chase.last - 1u].y, held[chase.last]);
-{% endif %}
         var bulge = first_bulge(chase, held[0].y);
         var after = blank_chase(chase.tolerance);
         sweep_rows(&bulge, &after, chase.last);

@@ -10,5 +10,5 @@
 {% call entry.main() %}
     let found = team_decompose();
     let info = team_store_values(scale_for(found.largest_bits), found.converged);
-    {{ "store_v(info);" if "v" in operands else "" }}
+    {{ "team_store_v(info);" if "v" in operands else "" }}
 {% endcall %}

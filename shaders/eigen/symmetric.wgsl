@@ -47,7 +47,7 @@ fn last_entry(bulge: Bulge) -> vec2<real> {
     return vec2(bulge.by.s * bulge.pivot, bulge.on_diagonal);
 }
 
-{% call(start, part) householder.declare_steps("reduce", [n - 2, 0]|max if not lab // 128 % 2 else 1) %}
+{% call(start, part) householder.declare_steps("reduce", [n - 2, 0]|max) %}
     {% set length = n - start - 1 %}
     {% for slot in range(start // plan.lanes, plan.lane_rows) %}
     if {{ team.row(slot) }} == k { weights[own()][{{ n - 1 }}] = a[{{ slot }}][0]; }
@@ -72,6 +72,11 @@ fn last_entry(bulge: Bulge) -> vec2<real> {
 {% endif %}
 {{ sweeps.declare([("v", n)] if vectors else []) }}
 
+// Entry (i, j), which is `loaded` unless it is right of the diagonal.
+fn mirrored(loaded: real, i: u32, j: u32) -> real {
+    return select(loaded, a_get(j, min(i, j)), i < j);
+}
+
 struct Decomposition {
     // The `size_bits` of the largest entry.
     largest_bits: u32,
@@ -79,7 +84,7 @@ struct Decomposition {
 }
 
 fn team_decompose() -> Decomposition {
-{% call(j) reduced.fill("a", n, n) %}a_get(max(i, {{ j }}), min(i, {{ j }})){% endcall %}
+{{ reduced.load() }}
     let largest_bits = team_normalize();
     team_reduce();
     // The last two rows need no reflection.

@@ -7,15 +7,15 @@ use crate::{Result, Uplo};
 
 /// The bytes of a lane's registers that its rows may take.
 const ROW_BYTES: usize = 512;
-/// Larger results are not staged, since their stages would leave room for too few teams at a time.
-const STAGE_BYTES: usize = 512;
+/// Up to this many columns, every lane holds the band that the matrix is reduced to.
+const MOST_HELD: usize = 16;
 /// Up to this many rows, one lane takes the whole problem.
 const MOST_ROWS_ALONE: usize = 4;
 
 pub(super) fn syev(call: &Checked, launcher: &mut Launcher) -> Result<()> {
-    let lab = launcher.hints.lab.unwrap_or(0);
+    let a = call.view("A");
     let kernel = symmetric("eigen/syev.wgsl", call, launcher.real, 1);
-    launcher.run(kernel.operand(output("w"), call.view("w")).operand(wide("v", lab), vectors(call, "v")))
+    launcher.run(kernel.operand(output("w"), call.view("w")).operand(sorted("v", &a), vectors(call, "v")))
 }
 
 pub(super) fn psd_project(call: &Checked, launcher: &mut Launcher) -> Result<()> {
@@ -28,7 +28,6 @@ pub(super) fn psd_project(call: &Checked, launcher: &mut Launcher) -> Result<()>
 
 pub(super) fn svd(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let a = call.view("A");
-    let lab = launcher.hints.lab.unwrap_or(0);
     // A wide matrix is solved as its transpose, whose U is its V.
     let is_wide = a.axis(-2).len < a.axis(-1).len;
     let a = a.transposed_if(is_wide);
@@ -41,11 +40,11 @@ pub(super) fn svd(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     };
     let [u, v] = if is_wide { ["v", "u"] } else { ["u", "v"] }.map(|name| vectors(call, name));
     launcher.run(
-        kernel("eigen/svd.wgsl", call, launcher.real, a, entries)
+        kernel("eigen/svd.wgsl", call, launcher.real, Operand::read("a"), a.clone(), entries)
             .constant("is_tall", is_tall)
             .operand(output("s"), call.view("s"))
-            .operand(wide("u", lab), u)
-            .operand(wide("v", lab), v),
+            .operand(sorted("u", &a), u)
+            .operand(sorted("v", &a), v),
     )
 }
 
@@ -53,19 +52,20 @@ fn vectors(call: &Checked, name: &str) -> Option<View> {
     call.optional(name).filter(|_| call.is("values_only", false))
 }
 
-fn wide(name: &'static str, lab: usize) -> Operand {
-    if lab >= 256 { output(name).wide_rows() } else { output(name) }
-}
-
 /// Sorting scatters the stores, which staging puts in order again.
 fn output(name: &'static str) -> Operand {
     Operand::write(name).stageable()
 }
 
+/// Vectors of `a`. A team stores their rows in runs, and a lane on its own by entries.
+fn sorted(name: &'static str, a: &View) -> Operand {
+    if sides(a)[0] > MOST_ROWS_ALONE { output(name).wide_rows() } else { output(name) }
+}
+
 fn symmetric(shader: &'static str, call: &Checked, real: DType, matrices: usize) -> Kernel {
     let a = call.view("A").transposed_if(call.is("uplo", Uplo::Upper));
     let [n, _] = sides(&a);
-    kernel(shader, call, real, a, |lanes| matrices * n.div_ceil(lanes) * n)
+    kernel(shader, call, real, Operand::read("a").lower(), a, |lanes| matrices * n.div_ceil(lanes) * n)
 }
 
 /// An empty matrix reads as zeros, and the stores to its empty results are dropped.
@@ -74,23 +74,31 @@ fn sides(a: &View) -> [usize; 2] {
 }
 
 /// `entries` tells how many entries of matrices one lane holds, in a team of so many lanes.
-fn kernel(shader: &'static str, call: &Checked, real: DType, a: View, entries: impl Fn(usize) -> usize) -> Kernel {
+fn kernel(
+    shader: &'static str,
+    call: &Checked,
+    real: DType,
+    input: Operand,
+    a: View,
+    entries: impl Fn(usize) -> usize,
+) -> Kernel {
     let [m, n] = sides(&a);
     let holds_rows = |&lanes: &usize| entries(lanes) * real.size() <= ROW_BYTES;
-    let is_small = entries(1) * real.size() <= STAGE_BYTES;
     let lanes = [4, 8, 16, 32].into_iter().find(holds_rows).unwrap_or(m.next_power_of_two());
     Kernel::new(shader, call.batch.len())
         .constant("m", m)
         .constant("n", n)
-        .operand(Operand::read("a"), a)
+        .constant("holds_band", n <= MOST_HELD)
+        .operand(input.wide_rows(), a)
         .operand(Operand::write("info"), call.view("info"))
         .team(m)
         .team_bytes((2 * m + 11 * n + 64) * real.size() + 4 * m)
         .prefer(Hints {
             tier: Some(Tier::Workgroup),
             lanes: Some(if m <= MOST_ROWS_ALONE { 1 } else { lanes }),
-            threads: Some(if n * real.size() <= 128 { 32 } else { 128 }),
-            staged: Some(is_small),
+            threads: Some(if n <= MOST_HELD { 32 } else { 128 }),
+            // Stages would leave room for too few teams at a time.
+            staged: Some(m <= MOST_ROWS_ALONE),
             ..Hints::default()
         })
 }
