@@ -27,17 +27,13 @@ impl Gpu {
     /// Lets large f32 products use the matrix units of `adapter`, from which the device came, if it was opened with
     /// [`Self::MATRIX_FEATURES`]. Only [`Self::from_device`] leaves this to the caller.
     pub fn use_matrix_units(&mut self, adapter: &wgpu::Adapter) {
-        let mut units = MatrixUnits::OF_NVIDIA;
-        let lab = std::env::var_os("GLASS_CPU_UNITS").is_some();
-        if lab {
-            (units.side, units.lanes) = (8, 8);
-        }
+        let units = MatrixUnits::OF_NVIDIA;
         let is_listed = |shape: &wgpu::CooperativeMatrixProperties| {
             (shape.ab_type, shape.cr_type) == (CooperativeScalarType::F16, CooperativeScalarType::F32)
                 && [shape.m_size, shape.n_size, shape.k_size] == [units.side as u32; 3]
         };
         // No standard says how these units round, so only those whose errors have been measured are used.
-        let is_usable = (self.info.vendor == NVIDIA || lab)
+        let is_usable = self.info.vendor == NVIDIA
             && self.device.features().contains(Self::MATRIX_FEATURES)
             && adapter.cooperative_matrix_properties().iter().any(is_listed);
         self.matrix_units = is_usable.then_some(units);

@@ -32,7 +32,7 @@ const GEMM: Oracle = Oracle {
         "m/n/k=40/50/0,0/50/40,200/1/33,1/200/33 batch=2 beta=0,2",
         "m/n/k=260/132/100,131/257/65 batch=2 tile/block=32/4,64/4,64/8,128/8 transA/transB=N/N,T/T beta=1",
         "m/n/k=1024,1000/1100/900 batch=1",
-        "m/n/k=1024/1024/4096 batch=1 inputs=positive",
+        "m/n/k=1024/1024/4096,512/4096/4096 batch=1 inputs=positive",
         "m/n/k=140/130/520 batch=2 tile/block=64/4,64/8,128/8 alpha=each beta=each",
         "m/n/k=2/3/300000,16/12/4096,40/17/30001 batch=1 inputs=positive transA=N,T alpha=-0.7 beta=1.3",
         "m/n/k=5/3/3000 batch=2 device=cramped,webgpu alpha=each beta=each",
