@@ -40,7 +40,7 @@ pub(super) fn launch(mut product: Product, launcher: &mut Launcher, form: &Form)
         .constant("height", height)
         .constant("width", width)
         .constant("depth", depth)
-        .constant("ahead", launcher.hints.block.unwrap_or(1))
+        .constant("ahead", lab.and(launcher.hints.block).unwrap_or(1))
         .constant("plus_transpose", form.plus_transpose);
     let kernel = if depth > 0 {
         let lanes = if blocks > 24 && height < m { blocks.next_multiple_of(32) } else { blocks };

@@ -56,8 +56,12 @@ pub const GETRS: Oracle = Oracle {
 pub const LASWP: Oracle = Oracle {
     classes: &[Class::A, Class::C],
     reference: "SciPy's laswp, and a permutation matrix",
-    quick: &["m/n/k=0/0/0,4/0/4,5/1/5,7/3/5 descending=false,true", "n=6 k0=1 k1=4 inputs=random,bad-pivots"],
-    full: &["m/n/k=512/70/512,1000/3/40 batch=3 descending=false,true inputs=random,bad-pivots"],
+    quick: &[
+        "m/n/k=0/0/0,4/0/4,5/1/5,7/3/5 descending=false,true",
+        "m/n/k=6/6/6,70/3/6 k0=1 k1=4 descending=false,true inputs=random,bad-pivots",
+        "m/n/k=12/8/12 storage=packed,column-major",
+    ],
+    full: &["m/n/k=64/64/64,61/63/40,512/70/512,1000/3/40 batch=3 descending=false,true inputs=random,bad-pivots"],
     structural: &["m/n/k=7/3/5"],
     bench: &["n=32 batch=32768"],
     shape: |draw| draw_pivots(draw, draw.trial.sizes["m"]),

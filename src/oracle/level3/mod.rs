@@ -21,12 +21,14 @@ const GEMM: Oracle = Oracle {
         "m/n/k=3/2/2100,40/36/600 batch=2 inputs=positive beta=0.5",
         "m/n/k=9/14/1 batch=3 beta=0.5 storage=packed,column-major",
         "m/n/k=8/8/3 lanes=3,7 beta=0.5",
+        "m/n/k=11/7/21,16/12/20 batch=11 transA/transB=N/N,T/T beta=0.5",
         "m/n/k=132/68/52 batch=4 device=split beta=0.5 inputs=graded,lopsided,non-finite",
     ],
     full: &[
         "m/n/k=2,3,4,5,6,7,8,12,13,16,21,27,32,33,48,64 beta=0,1",
         "m/n/k=2/3/5,8/4/12,9/17/6,1/20/7,20/1/7,7/20/1 transA=N,T transB=N,T storage=packed,column-major alpha/beta=1/0,-0.7/1.3",
         "m/n/k=35/70/37,68/132/40 batch=3 transA=N,T transB=N,T storage=packed,column-major,padded alpha/beta=1/0,-0.7/1.3",
+        "m/n/k=47/44/64,64/61/33,64/4/4,3/64/17 batch=3 device=webgpu transA/transB=N/T,T/N beta=0.5",
         "m/n/k=5,52 alpha=0,1,-2,each beta=0,1,-0.5,each",
         "m/n/k=6,50 scale=1e-3,1e3,mixed beta=1",
         "m/n/k=40/50/0,0/50/40,200/1/33,1/200/33 batch=2 beta=0,2",
@@ -129,6 +131,7 @@ const TRMM: Oracle = Oracle {
         "m/n=0/2,2/0,6/5,18/2,70/5 batch=3 side/uplo/diag/alpha=L/L/N/1,L/U/U/-0.7",
         "m/n=3/7 side=R transA=N,T alpha=0,each",
         "m/n=70/3 batch=1 device=cramped",
+        "m/n=3/5,37/10 batch=7 uplo/transA=L/N,L/T",
     ],
     full: &[
         "m/n=1,3,4,7,12,16,32,64 uplo/diag=L/N,U/U",
@@ -154,6 +157,7 @@ const TRSM: Oracle = Oracle {
         TRMM.quick[0],
         TRMM.quick[1],
         TRMM.quick[2],
+        TRMM.quick[3],
         "m/n=6/5,300/20 batch=6 uplo=U alpha=each inputs=random,singular",
     ],
     full: &[
@@ -162,6 +166,7 @@ const TRSM: Oracle = Oracle {
         TRMM.full[2],
         TRMM.full[4],
         TRMM.full[6],
+        "m/n=18/6 lanes=1 uplo=U storage=packed,column-major",
         TRMM.full[7],
         "m/n=6/5,6/300,33/5,300/20 batch=6 uplo=L,U inputs=singular,ill-conditioned,overflowing",
         "m/n=6,70 batch=3 scale=1e-3,1e3,tiny,huge",
