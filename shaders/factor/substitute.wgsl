@@ -6,7 +6,6 @@ The exchanges in `piv` apply before if `permutes_before`, and are undone after i
 block diagonal of LDLᵀ lies between the factors. If `continues`, `info` already tells whether the factors can be used.
 #}
 {% include "common/kernel.wgsl" %}
-{% import "common/coalesce.wgsl" as coalesce %}
 {% import "common/entry.wgsl" as entry %}
 {% import "common/team.wgsl" as team %}
 {% import "common/pivoting.wgsl" as pivoting %}
@@ -17,11 +16,8 @@ block diagonal of LDLᵀ lies between the factors. If `continues`, `info` alread
 {% set slots = range(plan.lane_rows)|list %}
 {# Longer texts than this would compile too slowly. #}
 {% set unrolled = n <= 16 or (n <= 64 and n * columns <= 128) %}
+{# Both sweeps then share the loads of the blocks on the diagonal. #}
 {% set is_whole = n <= 64 and not mirrored and "absent" not in [lower, upper] %}
-{% set holds_rows = lab % 10 == 5 %}
-{% if holds_rows %}
-{{ coalesce.declare(operands.a, n) }}
-{% endif %}
 const N = {{ n }}u;
 const LAST = {{ [n - 1, 0]|max }}u;
 const NOT_FINITE = {{ n + 1 }}i;
@@ -42,11 +38,7 @@ const NOT_FINITE = {{ n + 1 }}i;
     {% set own = "min(%s, LAST)"|format(team.row(slot)) %}
     {% set i = own if operands.a.stage or is_whole else "max(%s, %s)"|format(own, first) if down else "min(%s, %s + %du)"|format(own, first, run - 1) %}
     {% set at = first ~ ", " ~ i if mirrored and not down else i ~ ", " ~ first %}
-    {% if holds_rows and (down or not mirrored) %}
-    let {{ name }}_{{ slot }} = array({% for e in range(run) %}rows[{{ slot }}][{{ k * run + e }}], {% endfor %});
-    {% else %}
     let {{ name }}_{{ slot }} = {{ ("a_load(%s)" if run > 1 else "array(a_get(%s))")|format(at) }};
-    {% endif %}
 {% endfor %}
 {% endmacro %}
 
@@ -93,16 +85,7 @@ const NOT_FINITE = {{ n + 1 }}i;
 {% endif %}
 {% endmacro %}
 
-{% set early %}
-{% if holds_rows %}
-    var rows: array<array<real, {{ n }}>, {{ plan.lane_rows }}>;
-    {% for slot in slots %}
-{{ coalesce.load(operands.a, "rows", slot, [(slot + 1) * plan.lanes, n]|min if mirrored else n, "LAST") }}
-    {% endfor %}
-{% endif %}
-{{ read_factor(true) if ahead and lower != "absent" else "" }}
-{% endset %}
-{% call entry.main(early=early) %}
+{% call entry.main(early=read_factor(true) if ahead and lower != "absent" else "") %}
     var x: array<array<real, {{ [columns, 1]|max }}>, {{ plan.lane_rows }}>;
     var failed = 0u;
 {% for slot in slots %}

@@ -33,9 +33,9 @@ alias Sums = array<array<real, {{ width }}>, {{ height }}>;
 
 {# Adds the terms from `first` up to `end`, for the block that is `place` down and across. #}
 {% macro accumulate(first, end) %}
-{% set stride = 4 if not plain else [operands.a.width, operands.b.width]|max %}
-{% for l in range(first, end, stride) %}
-{% set terms = [end - l, stride]|min %}
+{% set stride = slab.size if depth else [operands.a.width, operands.b.width]|max if plain else 4 %}
+{% for l in range(first, end) if l == first or l % stride == 0 %}
+{% set terms = [end - l, stride - l % stride]|min %}
     {
         var a: array<array<real, {{ terms }}>, {{ height }}>;
         var b: array<array<real, {{ width }}>, {{ terms }}>;

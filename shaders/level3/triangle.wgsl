@@ -6,7 +6,8 @@ in workgroup memory if they fit, so that these reads are wide whatever the order
 {% set blocks = (n + 3) // 4 %}
 {% set lines = 2 * blocks * (blocks + 1) %}
 {% set share = (lines + plan.lanes - 1) // plan.lanes %}
-{% set kept = plan.teams <= triangles_that_fit and share <= 40 and (n > 4) != (lab % 10 == 3) %}
+{# A single block is not worth the trip. #}
+{% set kept = plan.teams <= triangles_that_fit and share <= 40 and n > 4 %}
 {% set by_columns = operands.a.unit == 0 %}
 {# Blocks that are neighbours here lie side by side in the buffer too, which may mean counting from the last corner. #}
 {% set from_the_end = upper != by_columns %}

@@ -1,6 +1,6 @@
 {#
-A small n×n triangular matrix against many columns. The team's rows are bundles of `width` whole columns of B, so
-lanes share nothing but A and its pivots.
+A small n×n triangular matrix against many columns. The team's rows are the columns of B, so lanes share nothing but A
+and its pivots.
 #}
 {% include "common/kernel.wgsl" %}
 {% import "common/block.wgsl" as block %}
@@ -14,15 +14,10 @@ lanes share nothing but A and its pivots.
 {% set blocks = (n + 3) // 4 %}
 {% set forwards = solves != upper %}
 {% set divides = solves and not unit %}
-{# Lanes take turns along B's rows, by the columns that one access moves. #}
-{% set grain = operands.b.width if operands.b.unit == 1 else 1 %}
-{% set bundles = plan.lanes if plan.grouped else plan.rows %}
-{% set spread = namespace(columns=[]) %}
-{% for c in range(width) %}{% set spread.columns = spread.columns + [c // grain * grain * bundles + c % grain] %}{% endfor %}
 {# In one loop, the whole blocks' steps make a text that grows with n, and not with its square. #}
-{% set looped = n // 4 if (n > 32) != (lab % 10 == 1) else 0 %}
-alias Entries = array<array<real, {{ width }}>, 4>;
-alias Columns = array<Entries, {{ blocks }}>;
+{% set looped = n // 4 if n > 32 else 0 %}
+alias Entries = array<array<real, 1>, 4>;
+alias WholeColumn = array<Entries, {{ blocks }}>;
 
 // An odd length puts neighbouring teams in different banks.
 var<workgroup> pivots: array<array<vec3<real>, {{ n // 2 * 2 + 1 }}>, {{ plan.teams }}>;
@@ -32,41 +27,28 @@ fn pivot_at(row: u32) -> Pivot {
     return Pivot(Divisor(kept.x, kept.y), kept.z);
 }
 
-fn first_column(bundle: u32) -> u32 {
-    return group * {{ bundles * width }}u + min(bundle, {{ bundles - 1 }}u) * {{ grain }}u;
-}
-
-{% macro each_block() %}
+fn load_column(column: u32) -> WholeColumn {
+    let j = min(column, params.columns - 1u);
+    var x: WholeColumn;
 {% for step in range(blocks) %}
-{% set height = [n - 4 * step, 4]|min %}
-{{ caller("x[%d]"|format(step), ["%du"|format(4 * step), "first"], [height, width, range(height), spread.columns]) }}
+{{ block.load(operands.b, "x[%d]"|format(step), ["%du"|format(4 * step), "j"], [[n - 4 * step, 4]|min, 1], [none, none]) }}
 {% endfor %}
-{% endmacro %}
-
-fn load_columns(bundle: u32) -> Columns {
-    let first = first_column(bundle);
-    var x: Columns;
-{% call(entries, corner, size) each_block() %}
-{{ block.load(operands.b, entries, corner, size, [none, "params.columns" if ragged else none]) }}
-{% endcall %}
 {% for i in range(n) if scales %}
-    {% for c in range(width) %}x[{{ i // 4 }}][{{ i % 4 }}][{{ c }}] = entered(x[{{ i // 4 }}][{{ i % 4 }}][{{ c }}]); {% endfor %}
+    x[{{ i // 4 }}][{{ i % 4 }}][0] = entered(x[{{ i // 4 }}][{{ i % 4 }}][0]);
 {% endfor %}
     return x;
 }
 
-fn store_columns(bundle: u32, result: Columns) {
-    if !live || bundle >= {{ bundles }}u { return; }
-    // The bound changes nothing, but stops a driver from keeping the addresses of all the loads in registers.
-    let first = {{ "first_column(bundle)" if lab // 100 == 1 else "min(first_column(bundle), params.columns)" }};
-    var x = result;
-{% for c in range(width) %}
-    let exists{{ c }} = {{ "first + %du < params.columns"|format(spread.columns[c]) if ragged else "true" }};
-    {% for i in range(n) %}x[{{ i // 4 }}][{{ i % 4 }}][{{ c }}] = finished(x[{{ i // 4 }}][{{ i % 4 }}][{{ c }}], exists{{ c }}); {% endfor %}
+// The addresses differ in form from those of the loads, or a driver would keep them all in registers meanwhile.
+fn store_column(column: u32, result: WholeColumn) {
+    if !live || column >= params.columns { return; }
+    var x: WholeColumn;
+{% for i in range(n) %}
+    x[{{ i // 4 }}][{{ i % 4 }}][0] = finished(result[{{ i // 4 }}][{{ i % 4 }}][0], true);
 {% endfor %}
-{% call(entries, corner, size) each_block() %}
-{{ block.store(operands.b, entries, corner, size, [none, "params.columns" if ragged else none]) }}
-{% endcall %}
+{% for step in range(blocks) %}
+{{ block.store(operands.b, "x[%d]"|format(step), ["%du"|format(4 * step), "column"], [[n - 4 * step, 4]|min, 1], [none, none]) }}
+{% endfor %}
 }
 
 {# Applies a block of the diagonal. A solve passes on the new entries as `known`, and a product the old ones. #}
@@ -76,7 +58,7 @@ fn store_columns(bundle: u32, result: Columns) {
     {{ "" if solves else "known = x[%d];"|format(step) }}
 {% for j in (range(depth) if forwards else range(depth)|reverse) %}
     {{ "pivot = pivot_at(%du);"|format(4 * step + j) if divides else "" }}
-{{ triangular.apply_diagonal("x[%d]"|format(step), j, depth, width, "pivot") }}
+{{ triangular.apply_diagonal("x[%d]"|format(step), j, depth, 1, "pivot") }}
 {% endfor %}
     {{ "known = x[%d];"|format(step) if solves else "" }}
 {% endmacro %}
@@ -84,11 +66,11 @@ fn store_columns(bundle: u32, result: Columns) {
 {% macro receive(row, step, depth) %}
     a = block_at({{ row }}u, {{ step }});
 {% for j in (range(depth) if forwards else range(depth)|reverse) %}
-{{ triangular.apply("x[%d]"|format(row), range([n - 4 * row, 4]|min), "known", j, width) }}
+{{ triangular.apply("x[%d]"|format(row), range([n - 4 * row, 4]|min), "known", j, 1) }}
 {% endfor %}
 {% endmacro %}
 
-fn sweep(given: Columns) -> Columns {
+fn sweep(given: WholeColumn) -> WholeColumn {
     var x = given;
     var a: Block;
     var known: Entries;
@@ -128,7 +110,8 @@ fn sweep(given: Columns) -> Columns {
 {% endfor %}
 {% endset %}
 {% call entry.main(early=early) %}
-    var x = load_columns(lane);
+    var column = group * {{ plan.lanes }}u + lane;
+    var x = load_column(column);
 {{ triangle.deposit() }}
 {{ triangular.begin_report() }}
 {% for first in own_pivots %}
@@ -139,14 +122,13 @@ fn sweep(given: Columns) -> Columns {
 {% endfor %}
     workgroupBarrier();
 {% if plan.lane_rows == 1 %}
-    store_columns(lane, sweep(x));
+    store_column(column, sweep(x));
 {% else %}
-    var bundle = lane;
     loop {
-        store_columns(bundle, sweep(x));
-        bundle += {{ plan.lanes }}u;
-        if bundle >= {{ bundles }}u { break; }
-        x = load_columns(bundle);
+        store_column(column, sweep(x));
+        column += {{ plan.lanes }}u;
+        if column >= params.columns { break; }
+        x = load_column(column);
     }
 {% endif %}
 {{ triangular.report() }}

@@ -2,12 +2,14 @@
 
 use super::batch::{Batch, SMALL, shape, transposed};
 use crate::gpu::View;
-use crate::kernels::{Kernel, Launcher, Operand};
+use crate::kernels::{Hints, Kernel, Launcher, Operand};
 use crate::ops::checked::Checked;
 use crate::{Result, Trans, Uplo};
 
 /// The right-hand sides that one team solves for together.
 const COLUMNS: usize = 8;
+/// Larger factors are read directly, since their stage would leave a core room for few teams.
+const STAGED_ORDER: usize = 4;
 
 /// What a matrix holds.
 #[derive(Clone)]
@@ -56,7 +58,7 @@ impl Batch<'_, '_> {
                 _ => (range.len() / columns, part.split(-1, columns).swap(-3, -2)),
             };
             let for_each_group = |view: View| view.repeat(groups_axis, groups);
-            let staged = |operand: Operand| if n <= SMALL { operand.stageable() } else { operand };
+            let staged_to = |order, operand: Operand| if n <= order { operand.stageable() } else { operand };
             let (kernel, matrix, piv) = factors.kernel(self.call.batch.len() + 1);
             let kernel = kernel
                 .constant("n", n)
@@ -64,11 +66,11 @@ impl Batch<'_, '_> {
                 .constant("continues", continues)
                 .operand(Operand::update("info"), for_each_group(self.call.view("info")))
                 .operand(Operand::read("active"), self.call.optional("active").map(for_each_group))
-                .operand(staged(matrix.wide()), for_each_group(a.clone()))
-                .operand(staged(Operand::read("piv").wide()), piv.map(for_each_group))
-                .operand(staged(Operand::update("b")), part)
+                .operand(staged_to(STAGED_ORDER, matrix.wide()), for_each_group(a.clone()))
+                .operand(staged_to(STAGED_ORDER, Operand::read("piv").wide()), piv.map(for_each_group))
+                .operand(staged_to(SMALL, Operand::update("b")), part)
                 .team(n.max(columns))
-                .prefer(self.plan(n, columns));
+                .prefer(Hints { threads: (n <= STAGED_ORDER).then_some(32), ..self.plan(n, columns) });
             if n <= SMALL { self.launcher.run(kernel) } else { self.run_unhinted(kernel) }?;
         }
         Ok(())

@@ -6,7 +6,7 @@ use crate::kernels::{Hints, Kernel, Launcher};
 
 /// Up to this size on every side, one team computes a whole problem. A tile would be nearly half empty.
 pub(super) const SMALL: usize = 48;
-/// The largest size at which a hint may still ask for that.
+/// The same for a plain product, and the largest size at which a hint may ask for a team.
 const LARGEST_FOR_A_TEAM: usize = 64;
 const THIN_THREADS: usize = 256;
 /// The side of a tile of a large outer product, in 4-byte words.
@@ -50,11 +50,9 @@ pub(super) fn blocked(product: Product, launcher: &mut Launcher, form: &Form) ->
     let usual_limit = if form.is_plain() { LARGEST_FOR_A_TEAM } else { SMALL };
     let prefers_team =
         launcher.hints.tile.map_or(largest <= usual_limit, |tile| tile == 0 && largest <= LARGEST_FOR_A_TEAM);
-    let in_team = form.plus_transpose || (prefers_team && !matches!(form.a, Structure::Triangular(..)));
-    let kernel = if in_team {
+    if form.plus_transpose || (prefers_team && !matches!(form.a, Structure::Triangular(..))) {
         return super::small_product::launch(product, launcher, form);
-    } else {
-        super::tiled::kernel(&product, launcher, form, None)?
-    };
-    product.run(launcher, kernel, form, in_team)
+    }
+    let kernel = super::tiled::kernel(&product, launcher, form, None)?;
+    product.run(launcher, kernel, form, false)
 }

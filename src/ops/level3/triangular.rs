@@ -238,26 +238,20 @@ impl Triangular {
         // The triangle's 4×4 blocks with a line of padding, the pivots, and a fault.
         let bytes = (8 * n.div_ceil(4) * (n.div_ceil(4) + 1) + 4 + 4 * (n | 1) + 1) * real.size();
         let room = launcher.gpu.limits().max_compute_workgroup_storage_size as usize;
-        let usual = 1;
-        let width = launcher.hints.lab.map(|lab| lab / 10 % 10).filter(|&w| w > 0).unwrap_or(usual).min(columns);
-        let (is_shared, bundles) = (columns > COLUMN_THREADS, columns.min(COLUMN_THREADS).div_ceil(width));
         let kernel = Kernel::new("level3/triangular_columns.wgsl", self.alpha.axes.len())
             .constant("n", n)
-            .constant("width", width)
-            .constant("ragged", !columns.is_multiple_of(bundles * width))
             .constant("triangles_that_fit", room / bytes)
             .team_bytes(bytes);
-        let b = Operand::update("b").in_blocks([4, width]);
-        if is_shared {
-            return kernel.operand(b, self.b.clone()).groups(columns.div_ceil(bundles * width), bundles);
+        let b = Operand::update("b").in_blocks([4, 1]);
+        if columns > COLUMN_THREADS {
+            return kernel.operand(b, self.b.clone()).groups(columns.div_ceil(COLUMN_THREADS), COLUMN_THREADS);
         }
-        let (staged, threads) = (Some(false), Some(64));
-        kernel.operand(b.stageable(), self.b.clone()).team(bundles).prefer(Hints {
-            lanes: Some(bundles),
-            staged,
-            threads,
-            ..Hints::default()
-        })
+        // Staging takes the room of other teams, so it pays only where lanes would walk long columns far apart.
+        let staged = real == DType::F32 && (9..=32).contains(&n) && self.b.axis(-1).stride != 1;
+        // Small workgroups wait less at barriers, but the smallest problems would outrun their launch.
+        let threads = if n <= 4 || (real == DType::F32 && n < 16 && !staged) { 128 } else { 32 };
+        let hints = Hints { lanes: Some(columns), threads: Some(threads), staged: Some(staged), ..Hints::default() };
+        kernel.operand(b.stageable(), self.b.clone()).team(columns).prefer(hints)
     }
 
     fn panel_kernel(&self, real: DType, width: usize, down: usize, across: usize) -> Kernel {

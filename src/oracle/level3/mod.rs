@@ -28,7 +28,7 @@ const GEMM: Oracle = Oracle {
         "m/n/k=2,3,4,5,6,7,8,12,13,16,21,27,32,33,48,64 beta=0,1",
         "m/n/k=2/3/5,8/4/12,9/17/6,1/20/7,20/1/7,7/20/1 transA=N,T transB=N,T storage=packed,column-major alpha/beta=1/0,-0.7/1.3",
         "m/n/k=35/70/37,68/132/40 batch=3 transA=N,T transB=N,T storage=packed,column-major,padded alpha/beta=1/0,-0.7/1.3",
-        "m/n/k=47/44/64,64/61/33,64/4/4,3/64/17 batch=3 device=webgpu transA/transB=N/T,T/N beta=0.5",
+        "m/n/k=47/44/64,64/61/33,3/64/17,32/1/30,14/10/18,4/4/32 batch=3 device=webgpu transA/transB=N/T,T/N beta=0.5",
         "m/n/k=5,52 alpha=0,1,-2,each beta=0,1,-0.5,each",
         "m/n/k=6,50 scale=1e-3,1e3,mixed beta=1",
         "m/n/k=40/50/0,0/50/40,200/1/33,1/200/33 batch=2 beta=0,2",
