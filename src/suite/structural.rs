@@ -25,6 +25,7 @@ const FURTHER: &[(&str, &str, &str, &str)] = &[
     ("gemm", "races", "m/n/k=70/66/72 batch=2 beta=1.3 tile/block=32/4,64/4,128/8", "device=staggered"),
     ("gemm", "races", "m/n/k=9/7/35,32/32/32", "device=staggered"),
     ("gemm", "races", "m/n/k=132/68/100 batch=2 beta=1.3 device=split", "device=split-staggered"),
+    ("laswp", "races", "m/n/k=40/40/40 batch=3", "device=staggered"),
     ("ldlt", "races", "n=100 batch=5 inputs=random,zero-diagonal", "device=staggered"),
     ("trsv", "races", "n=601 batch=2 uplo=L,U", "device=staggered"),
     ("reduce", "races", "n=1100001 batch=1", "device=staggered"),
