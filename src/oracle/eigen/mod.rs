@@ -20,10 +20,10 @@ const SYEV: Oracle = Oracle {
         "n=0,1,2,5 inputs=catalogue batch=131",
         "n=5 scale=tiny,huge uplo=upper",
         "n=5 values_only=true",
-        "n=17 lanes=17 inputs=catalogue batch=67",
+        "n=18 lanes=18 inputs=catalogue batch=67",
     ],
     full: &[SIZES, SCALES, MANY, "n=3,16,32 values_only=true inputs=catalogue uplo=upper"],
-    structural: &["n=5 inputs=catalogue", "n=17 uplo=upper"],
+    structural: &["n=5 inputs=catalogue uplo=upper", "n=18"],
     bench: &[TIMED],
     shape: |draw| catalogue::draw(draw, true),
     ..Oracle::new("syev", EIGENPROBLEMS, judges::syev)
