@@ -24,11 +24,20 @@ pub struct Property {
 const FURTHER: &[(&str, &str, &str, &str)] = &[
     ("gemm", "races", "m/n/k=70/66/72 batch=2 beta=1.3 tile/block=32/4,64/4,128/8", "device=staggered"),
     ("gemm", "races", "m/n/k=9/7/35,32/32/32", "device=staggered"),
-    ("gemm", "races", "m/n/k=132/68/100 batch=2 beta=1.3 device=split", "device=split-staggered"),
     ("laswp", "races", "m/n/k=40/40/40 batch=3", "device=staggered"),
+    // Emulated matrix units give other bytes than real ones, so the oracle judges these.
+    (
+        "gemm",
+        "stray-reads",
+        "m/n/k=132/68/52 batch=4 beta=0.5 inputs=graded,lopsided,non-finite",
+        "device=split-staggered",
+    ),
+    ("orgqr gels", "races", "n=100 batch=2", "device=staggered"),
     ("ldlt", "races", "n=100 batch=5 inputs=random,zero-diagonal", "device=staggered"),
     ("trsv", "races", "n=601 batch=2 uplo=L,U", "device=staggered"),
     ("reduce", "races", "n=1100001 batch=1", "device=staggered"),
+    // Ties between rows that lie in different subgroups.
+    ("getrf", "lanes", "n=40 batch=9 inputs=signs,near-ties", "lanes=64"),
     // Otherwise only software adapters cut a chain of steps into several dispatches.
     ("bdsv", "tier", "K/d=7/3 batch=9 inputs=random,indefinite", "block=1,3"),
     ("pcg", "tier", "K/d=4/3 batch=9 inputs=random,indefinite", "block=1,3"),
@@ -91,6 +100,7 @@ pub fn properties(op: &Op) -> Vec<Property> {
     add("races", same_bytes, Full, "device=staggered");
     // Teams of 7 lie across the borders of subgroups, however few rows they hold.
     add("races", same_bytes, Full, "device=staggered lanes=7 threads=128 staged=false,true");
+    add("isolation", isolation, Full, "device=staggered lanes=7 threads=128 staged=false");
     list
 }
 
@@ -132,7 +142,8 @@ fn among(context: &Context, trial: &Trial, storage: &Setup, filler: Filler) -> V
 }
 
 /// NaN, infinite and singular problems end, are flagged where the op has `info`, and leave the others as they were.
-fn isolation(context: &Context, trial: &Trial, _: &Setup) -> Verdict {
+fn isolation(context: &Context, trial: &Trial, plan: &Setup) -> Verdict {
+    let trial = &varied(trial, plan);
     let usual = outputs(context, trial)?;
     let last = usual.len() - 1;
     let must_flag = oracle::find(trial.call.op.name).is_some_and(|oracle| oracle.flags_non_finite);

@@ -11,6 +11,9 @@ pub struct Equivalent {
     file: Option<String>,
     from: String,
     to: String,
+    /// A part of the next line, where lines that read the same differ in this.
+    #[serde(default)]
+    above: String,
     pub reason: String,
 }
 
@@ -21,7 +24,7 @@ impl Equivalent {
     }
 
     pub fn is(&self, site: &Site) -> bool {
-        self.file.as_ref().is_none_or(|file| file == site.file) && {
+        self.file.as_ref().is_none_or(|file| file == site.file) && site.next_line().contains(&self.above) && {
             let [before, after] = site.lines();
             let replaced = |at: usize| [&before[..at], &self.to, &before[at + self.from.len()..]].concat();
             before.match_indices(&self.from).any(|(at, _)| replaced(at).trim() == after)

@@ -57,6 +57,10 @@ impl Site {
         self.text[..self.span.start].rfind('\n').map_or(0, |at| at + 1)
     }
 
+    pub fn next_line(&self) -> &str {
+        self.text[self.span.start..].lines().nth(1).unwrap_or_default()
+    }
+
     /// The whole template after the change.
     pub fn mutated(&self) -> String {
         [&self.text[..self.span.start], &self.replacement, &self.text[self.span.end..]].concat()
