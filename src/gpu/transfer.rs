@@ -93,7 +93,6 @@ impl Gpu {
     }
 
     pub(crate) fn write_bytes(&self, buffer: &wgpu::Buffer, start: usize, bytes: &[u8]) -> Result<()> {
-        let _timer = crate::lab::timer(2);
         for (index, piece) in bytes.chunks(PIECE).enumerate() {
             if index > 0 {
                 self.encode(|_| ())?;
@@ -108,7 +107,6 @@ impl Gpu {
 
     /// Fills each slice from its buffer and offset. Small ones share a trip to the device.
     pub(crate) fn read_bytes<'a>(&self, parts: impl IntoIterator<Item = Part<'a>>) -> Result<()> {
-        let _timer = crate::lab::timer(3);
         let mut pieces: Vec<Part> = Vec::new();
         for (buffer, start, bytes) in parts {
             pieces.extend(bytes.chunks_mut(PIECE).zip((start..).step_by(PIECE)).map(|(piece, at)| (buffer, at, piece)));

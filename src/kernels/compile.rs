@@ -29,7 +29,6 @@ pub fn templates(edit: impl Fn(&str, &str) -> String + Send + Sync + 'static) ->
 
 /// The WGSL of one specialisation of `shader`.
 pub fn render(templates: &Environment, shader: &str, variables: Value) -> Result<String> {
-    let _timer = crate::lab::timer(5);
     let source = templates.get_template(shader).and_then(|template| template.render(variables));
     source.map_err(|error| Error::device(format_args!("{error:#}")))
 }
@@ -92,7 +91,6 @@ impl Specialisation<'_> {
             bounds_checks: unchecked < 2 || gpu.renderer.is_some(),
             ..wgpu::ShaderRuntimeChecks::all(unchecked == 0 || gpu.renderer.is_some())
         };
-        let timer = crate::lab::timer(0);
         let mut module = None;
         let descriptor = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source.into()) };
         let module = gpu
@@ -101,8 +99,6 @@ impl Specialisation<'_> {
                 let messages = module.map(|module| pollster::block_on(module.get_compilation_info()).messages);
                 messages.into_iter().flatten().next().map_or(error, |first| Error::Device(first.message))
             })?;
-        drop(timer);
-        let _timer = crate::lab::timer(1);
         let pipeline = gpu.guarded(|device| {
             let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
             let groups =

@@ -72,7 +72,8 @@ impl Devices {
     }
 
     /// Devices that plan calls as NVIDIA's cards do under Vulkan, and can run none.
-    pub fn posing_as_nvidia(&self) -> Self {
+    #[cfg(test)]
+    pub(super) fn posing_as_nvidia(&self) -> Self {
         let info = wgpu::AdapterInfo {
             vendor: 0x10de,
             device_type: wgpu::DeviceType::DiscreteGpu,

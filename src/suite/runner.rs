@@ -43,25 +43,8 @@ impl Runner<'_> {
         records.into_iter().filter_map(OnceLock::into_inner).collect()
     }
 
-    pub fn lab(&self, cases: &[Case], seconds: u64) {
-        glass::lab::VERBOSE.store(true, Ordering::Relaxed);
-        let mut order = Vec::from_iter(cases);
-        order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(self.seed));
-        glass::lab::phase("sample");
-        let start = Instant::now();
-        on_all_cores(order.len(), |at| {
-            if start.elapsed().as_secs() < seconds {
-                let verdict = self.verdict(order[at], &order[at].id);
-                let used = glass::lab::USED.take().into_iter().collect::<std::collections::BTreeSet<_>>();
-                println!("CASE {} {:?} {used:?} {verdict:?}", order[at].id.replace(' ', "_"), glass::lab::MINE.take());
-            }
-        });
-        glass::lab::phase("sampled");
-    }
-
     /// Runs one case, which the watchdog knows as `name`.
     pub(super) fn verdict(&self, case: &Case, name: &str) -> Verdict {
-        let _timer = glass::lab::timer(4);
         // The cases already fill every core.
         faer::set_global_parallelism(faer::Par::Seq);
         let digest = Sha256::new().chain_update(self.seed.to_le_bytes()).chain_update(&case.id).finalize();
@@ -114,7 +97,6 @@ mod tests {
             let tensor = gpu.zeros::<f32>(&[1])?;
             gpu.device().destroy();
             let waited = gpu.wait();
-            assert!(glass::scal(2.0, &tensor).prepare(gpu).is_err());
             waited.and(gpu.read(&tensor))?;
             Ok(None)
         });

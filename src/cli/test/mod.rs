@@ -75,27 +75,10 @@ pub struct Command {
     /// Write the WGSL that the selected tests would compile into this folder, and run none
     #[arg(long, value_name = "DIR", group = "mode")]
     shaders: Option<PathBuf>,
-    /// First time a sample of the cases in another process: SECONDS,VARIABLE=VALUE,…
-    #[arg(long, hide = true)]
-    lab: Vec<String>,
-    #[arg(long, hide = true)]
-    lab_sample: Option<u64>,
 }
 
 impl Command {
     pub fn run(self, choice: Option<&str>) -> Outcome {
-        glass::lab::VERBOSE.store(self.mutants > Some(100), std::sync::atomic::Ordering::Relaxed);
-        for variant in &self.lab {
-            println!("VARIANT {variant}");
-            glass::lab::VERBOSE.store(true, std::sync::atomic::Ordering::Relaxed);
-            let (mut words, cache) = (variant.split(','), tempfile::tempdir()?);
-            std::process::Command::new(std::env::current_exe()?)
-                .args(["test", "--lab-sample", words.next().unwrap_or_default()])
-                .env("__GL_SHADER_DISK_CACHE_PATH", cache.path())
-                .envs(words.filter_map(|word| word.split_once('=')))
-                .status()?;
-        }
-        glass::lab::phase("start");
         let cases = self.cases().map_err(Failure::bad_input)?;
         let adapter = find_adapter(choice, !self.gpu);
         let software = adapter.as_ref().is_ok_and(|adapter| describe(adapter).is_software());
@@ -116,16 +99,8 @@ impl Command {
         let devices = Devices::open(adapter?, self.webgpu)?;
         let is_mutating = self.mutants.is_some() || !self.mutant.is_empty();
         let devices = if is_mutating { devices.without_matrix_units()? } else { devices };
-        let devices = if self.mutants == Some(0) { devices.posing_as_nvidia() } else { devices };
         let Self { seed, timeout, json, .. } = self;
         let session = Session { devices, seed, timeout, options: self.replay_options(choice), json };
-        if let Some(seconds) = self.lab_sample {
-            session.watched(&|| (), |runner| runner.lab(&cases, seconds));
-            unsafe extern "C" {
-                safe fn _exit(code: std::ffi::c_int) -> !;
-            }
-            _exit(0);
-        }
         if self.coverage {
             return preview::coverage(&session, &cases, self.badge.as_deref());
         }

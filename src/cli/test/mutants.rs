@@ -53,7 +53,6 @@ pub fn run(session: &Session, cases: &[Case], selection: &[String], wanted: Want
         }
         let mut record = serde_json::json!(mutant);
         record["seconds"] = start.elapsed().as_secs_f32().into();
-        record["lab"] = format!("{:?}", glass::lab::MINE.take()).into();
         bar.suspend(|| session.print(&record, text));
         bar.inc(u64::from(!matches!(fate, Fate::Discarded | Fate::Undecided { .. })));
     };

@@ -13,7 +13,7 @@ const SHARERS: usize = 3;
 const RACE_WEIGHT: f32 = 5.0;
 
 /// Effort is estimated, so that no verdict depends on a clock. Its unit is about a millisecond with NVIDIA's driver.
-fn effort_to_compile(inlined_length: usize) -> usize {
+pub fn effort_to_compile(inlined_length: usize) -> usize {
     8 + inlined_length / 300
 }
 

@@ -124,11 +124,9 @@ impl<'a> Mutator<'a> {
     pub fn new(runner: Runner<'a>, cases: &'a [Case], wanted: &'a Wanted) -> Self {
         let most_elements = if let Wanted::Drawn { .. } = wanted { MOST_ELEMENTS } else { usize::MAX };
         let (sites, survey): (Arc<[Site]>, _) = (all_sites().into(), Survey::of(cases, runner.devices, most_elements));
-        glass::lab::phase(&format!("surveyed {} cases, {} kernels", survey.cases.len(), survey.kernels.len()));
         let tracer = reach::Tracer::new(sites.clone());
         // The cases of a kernel that does not render fail anyway, so it reaches nothing.
         let traces = survey.kernels.par_iter().map(|kernel| tracer.trace(kernel).unwrap_or_default()).collect();
-        glass::lab::phase("traced");
         let unmutated = changed(runner.devices, None, |_| true);
         let traits = hunt::traits(&survey);
         Self { runner, wanted, sites, survey, traces, traits, unmutated, equivalents: Equivalent::all() }
@@ -140,9 +138,6 @@ impl<'a> Mutator<'a> {
             Wanted::Drawn { count, anywhere } => (self.shuffled(anywhere), count, &BUDGETS[..BUDGETS.len() - 1]),
             Wanted::Named(names) => (self.named(names), usize::MAX, &BUDGETS[..]),
         };
-        if count == 0 {
-            self.census();
-        }
         let undecided = Mutex::new(Vec::new());
         let pursue = |mut hunt: Hunt<'a>, round: usize| {
             let site = &self.sites[hunt.index];
@@ -167,34 +162,12 @@ impl<'a> Mutator<'a> {
             std::iter::from_fn(|| locked(&queue).next()).any(|&index| pursue(Hunt::new(self, index), 0));
         });
         for round in 1..budgets.len() {
-            glass::lab::phase("round");
             let hunts = std::mem::take(&mut *locked(&undecided));
             let (count, hunts) = (hunts.len(), Mutex::new(hunts));
             on_all_cores(count, |_| {
                 let hunt = locked(&hunts).pop();
                 hunt.map(|hunt| pursue(hunt, round));
             });
-        }
-    }
-
-    pub fn census(&self) {
-        for (kernel, trace) in self.survey.kernels.iter().zip(&self.traces) {
-            println!("K {} {}", kernel.shader, trace.1);
-        }
-        for case in &self.survey.cases {
-            println!("C {} {} {:?}", case.case.id.replace(' ', "_"), case.elements, case.kernels);
-        }
-        let staggered = self.survey.cases.iter().filter(|case| case.case.id.contains(STAGGERED));
-        let raced: HashSet<_> = staggered.flat_map(|case| &case.kernels).flat_map(|&at| &self.traces[at].0).collect();
-        let reached: HashSet<_> = self.reached().into_iter().collect();
-        for (index, site) in self.sites.iter().enumerate() {
-            let (reached, raced) = (reached.contains(&index), raced.contains(&index));
-            println!("S {} {reached} {raced} {}", site.name(), site.lines()[0]);
-            if reached && !raced && site.change == Change::Barrier {
-                let reaches = |at: &usize| self.traces[*at].0.binary_search(&index).is_ok();
-                let cases = self.survey.cases.iter().filter(|case| case.kernels.iter().any(reaches));
-                println!("R {} {:?}", site.name(), cases.min_by_key(|case| case.elements).map(|case| &case.case.id));
-            }
         }
     }
 
@@ -247,4 +220,34 @@ fn in_turns<K: Eq + std::hash::Hash>(items: Vec<usize>, group: impl Fn(&usize) -
     let mut numbered = Vec::from_iter(items.into_iter().map(turn));
     numbered.sort_by_key(|entry| entry.0);
     numbered.into_iter().map(|entry| entry.1).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::suite::Profile;
+    use crate::validate::Library;
+
+    /// In milliseconds of one core. Sixteen of them then end the suite within three minutes.
+    const MOST_EFFORT_TO_COMPILE: usize = 2_000_000;
+
+    #[test]
+    fn on_an_nvidia_card_the_full_suite_races_every_barrier_and_compiles_in_time() {
+        let mut cases = crate::suite::built_in(&Library::load(None).unwrap()).unwrap();
+        cases.retain(|case| case.profile <= Profile::Full);
+        let devices = Devices::open(glass::adapter::find(None).unwrap(), false).unwrap().posing_as_nvidia();
+        let (sites, survey): (Arc<[Site]>, _) = (all_sites().into(), Survey::of(&cases, &devices, usize::MAX));
+        let tracer = reach::Tracer::new(sites.clone());
+        let traces: Vec<_> = survey.kernels.par_iter().map(|kernel| tracer.trace(kernel).unwrap()).collect();
+
+        let staggered = survey.cases.iter().filter(|case| case.case.id.contains(STAGGERED));
+        let raced: HashSet<_> = staggered.flat_map(|case| &case.kernels).flat_map(|&at| &traces[at].0).collect();
+        let reached = traces.iter().flat_map(|trace| &trace.0);
+        let unraced = reached.filter(|&at| sites[*at].change == Change::Barrier && !raced.contains(at));
+        let unraced: HashSet<String> = unraced.map(|&at| sites[at].name()).collect();
+        assert_eq!(unraced, HashSet::new(), "these need a row in structural.rs");
+
+        let effort: usize = traces.iter().map(|trace| hunt::effort_to_compile(trace.1)).sum();
+        assert!(effort < MOST_EFFORT_TO_COMPILE, "{effort}");
+    }
 }
