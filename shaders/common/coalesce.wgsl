@@ -1,14 +1,14 @@
 {#
 Moves rows between a matrix operand and a team's registers. Where rows are contiguous, lanes that each walked their own
 would touch a cache line each in every access. So a group of neighbouring lanes takes its rows in turn, a run for each
-lane, and transposes the runs by shuffles. Every lane of the subgroup must reach these macros.
+lane, and transposes the runs by shuffles, unless the kernel `walks_rows`. Every lane of the subgroup must reach these macros.
 #}
 {% import "common/team.wgsl" as team %}
 
 {# The lanes in a group, for rows of `length` entries. #}
 {% macro group_size(o, length) %}
-{% set most = 1 if o.stage or o.unit != 1 else plan.lanes if plan.tier == "subgroup" else [plan.lanes, plan.subgroup or 1]|min %}
-{% set line = [128, 1, 32, 64, 256][lab // 10 % 10] // (8 if real == "f64" else 4) %}
+{% set most = 1 if o.stage or o.unit != 1 or walks_rows|default(false) else plan.lanes if plan.tier == "subgroup" else [plan.lanes, plan.subgroup or 1]|min %}
+{% set line = 128 // (8 if real == "f64" else 4) %}
 {{- [1, 2, 4, 8, 16, 32]|select("le", most)|select("le", [line // o.width, 1]|max)|select("lt", 2 * [length // o.width, 1]|max)|last -}}
 {% endmacro %}
 

@@ -132,7 +132,7 @@ row comes that close to the greatest.
 {% macro declare_quick_argmax(key_bits) %}
 {% set exact %}team_argmax(values, Keys({% for slot in range(plan.lane_rows) %}select(0u, keys[{{ slot }}], keys[{{ slot }}] >= SIGN_BIT), {% endfor %})){% endset %}
 fn quick_argmax(values: Column, keys: Keys) -> u32 {
-{% if plan.lanes <= plan.subgroup and (lab|default(0)) // 1000 % 2 == 0 %}
+{% if plan.lanes <= plan.subgroup %}
     const KEY_MASK = (1u << {{ key_bits }}u) - 1u;
     var mine = 0u;
     {% for slot in range(plan.lane_rows) %}

@@ -31,7 +31,7 @@ fn hand_over(rows: Rows, state: Elimination, a: ptr<function, Rows>, piv: ptr<fu
     }
 {% endfor %}
 {% for slot in slots %}
-    (*piv)[{{ slot }}] = u32(place_in(state.chosen[{{ slot }}]));
+    (*piv)[{{ slot }}] = place_in(state.chosen[{{ slot }}]);
 {% endfor %}
 }
 

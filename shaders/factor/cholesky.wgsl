@@ -15,7 +15,7 @@ fn take_root_{{ top }}(column: ptr<function, Column>, owner: u32, before_failure
     {% for slot in slots %}
     below[{{ slot }}] = divide((*column)[{{ slot }}], root);
     {% endfor %}
-    let kept = select(select((*column)[{{ top }}], root.value, lane == owner), below[{{ top }}], lane > owner);
+    let kept = select({{ "select((*column)[%d], below[%d], lane > owner)"|format(top, top) if solves else "below[%d]"|format(top) }}, root.value, lane == owner);
     *column = below;
     (*column)[{{ top }}] = kept;
     {% if solves %}
@@ -43,7 +43,7 @@ fn take_root_{{ top }}(column: ptr<function, Column>, owner: u32, before_failure
 fn cholesky_factor(a: ptr<function, Rows>) -> i32 {
     var before_failure = ~0u;
     var column: Column;
-{% for k in range(n if (lab|default(0)) // 100 % 10 != 2 else 0) %}
+{% for k in range(n) %}
     {% set slots = range(k // lanes, plan.lane_rows) %}
    {% for slot in slots %} column[{{ slot }}] = (*a)[{{ slot }}][{{ k }}];{% endfor %}
 

@@ -32,22 +32,22 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
     {% endfor %}
 {% endcall %}
 
-{{ coalesce.declare(operands.result, n, permuted=operands.result.width == 1) }}
+{{ coalesce.declare(operands.result, n, permuted=true) }}
 {% endif %}
 
 {% call entry.main() %}
     let height = {{ "params.height" if job == "panel" else "%du"|format(n) }};
     let first = {{ "params.first" if job == "panel" else "0u" }};
+    let last_row = max(height, 1u) - 1u;
     var a: Rows;
 {% for slot in slots %}
-    let i{{ slot }} = min({{ team.row(slot) }}, max(height, 1u) - 1u);
-{{ coalesce.load(operands.a, "a", slot, n, "max(height, 1u) - 1u") }}
+{{ coalesce.load(operands.a, "a", slot, n, "last_row") }}
 {% endfor %}
 {% if "orders" in operands %}
     let order = orders_get();
 {{ rows.pad_with_identity("a", n, "order") }}
 {% endif %}
-{% set column_of_b %}Column({% for slot in slots %}b_get(i{{ slot }}, {{ "0u" if carried else "j" }}), {% endfor %}){% endset %}
+{% set column_of_b %}Column({% for slot in slots %}b_get(min({{ team.row(slot) }}, last_row), {{ "0u" if carried else "j" }}), {% endfor %}){% endset %}
     let state = eliminate(&a, height{{ ", " ~ column_of_b if carried else "" }});
     var info = i32(select(0u, first + failure(state), failure(state) != 0u));
     var finite = true;
@@ -67,16 +67,6 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
     let nan = not_a_number();
     let spoiled = info != 0 || !finite;
     // The exchanges of rows come back as exchanges of columns.
-    {% if operands.result.width > 1 %}
-        {% for k in range(1, n) %}
-    let column{{ k }} = {{ lu.owner(k) }};
-        {% endfor %}
-        {% for slot in slots %}
-{% call(j) coalesce.store(operands.result, n, "u32(state.place[%d])"|format(slot), "height") %}
-{{- "select(" * n }}a[{{ slot }}][0]{% for k in range(1, n) %}, a[{{ slot }}][{{ k }}], column{{ k }} == {{ j }}u){% endfor %}, nan, spoiled)
-{%- endcall %}
-        {% endfor %}
-    {% else %}
     let owners = Column({% for slot in slots %}as_carrier(state.chosen[{{ slot }}]), {% endfor %});
     {% call(first, size) coalesce.each_piece(operands.result, n) %}
     {
@@ -91,7 +81,6 @@ factors columns of a larger matrix from its row `params.first` on; "invert"; or 
         {% endfor %}
     }
     {% endcall %}
-    {% endif %}
 {% else %}
     {% for slot in slots %}
 {% call(j) coalesce.store(operands.a, n, "u32(state.place[%d])"|format(slot), "height") %}a[{{ slot }}][{{ j }}]{% endcall %}

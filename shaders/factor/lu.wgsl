@@ -47,7 +47,6 @@ struct Multiples {
     kept: Column,
 }
 
-{% set profile = (lab|default(0)) // 100 % 10 %}
 // Notes that the row of `key` is the pivot row of step k.
 fn take_pivot(state: ptr<function, Elimination>, column: Column, k: u32, key: u32, pivot: real{{ ", known: real" if carries else "" }}) -> Multiples {
     var multiples: Multiples;
@@ -96,7 +95,7 @@ fn take_pivot(state: ptr<function, Elimination>, column: Column, k: u32, key: u3
 // The step for a column k from {{ first }} to {{ last }}, which is in register {{ first }}.
 fn eliminate_from_{{ first }}(a: ptr<function, Rows>, state: ptr<function, Elimination>, k: u32) {
     let column = Column({% for slot in slots %}(*a)[{{ slot }}][{{ first }}], {% endfor %});
-    let key = {{ "quick_argmax(column, (*state).keys)" if pivots and profile != 1 else "key_of(k, k)" }};
+    let key = {{ "quick_argmax(column, (*state).keys)" if pivots else "key_of(k, k)" }};
     let owner = key & ROW_MASK;
     {% if carries %}
     let known = team_entry((*state).carried, owner);
@@ -113,11 +112,11 @@ fn eliminate_from_{{ first }}(a: ptr<function, Rows>, state: ptr<function, Elimi
     {% endif %}
     {% for j in range(first + 1, last + 1) %}
         {% if not inverts %}
-    let u{{ j }} = {{ pivoting.offered("(*a)", "owner", j, slots) }};
+    let u{{ j }} = select(real(0.0), {{ pivoting.offered("(*a)", "owner", j, slots) }}, k <= {{ last - (j - first) }}u);
         {% endif %}
         {% for slot in slots %}
         {% set entry = "(*a)[%d][%d]"|format(slot, j) %}
-    (*a)[{{ slot }}][{{ j - 1 }}] = {{ entry if inverts else "select(%s, fma(-multiples.lost[%d], u%d, %s), k <= %du)"|format(entry, slot, j, entry, last - (j - first)) }};
+    (*a)[{{ slot }}][{{ j - 1 }}] = {{ entry if inverts else "fma(-multiples.lost[%d], u%d, %s)"|format(slot, j, entry) }};
         {% endfor %}
     {% endfor %}
     {% for slot in slots %}
@@ -144,7 +143,7 @@ fn eliminate(a: ptr<function, Rows>, height: u32{{ ", carried: Column" if carrie
 {% if carries %}
     state.carried = carried;
 {% endif %}
-{% call(window) steps.each(n if profile != 2 else 0, span) %}
+{% call(window) steps.each(n, span) %}
         eliminate_from_{{ window[0] }}(a, &state, k);
 {% endcall %}
 {% for slot in slots %}

@@ -15,7 +15,6 @@ pub(super) const PANEL: usize = 32;
 pub(super) const FUSED_COLUMNS: usize = 16;
 /// The part of a matrix that one lane may hold, which leaves it registers to work with.
 const LANE_BYTES: usize = 512;
-const MOST_STAGED: usize = 7;
 const COPY_THREADS: usize = 128;
 
 /// What a copy does beside moving a matrix.
@@ -68,23 +67,6 @@ impl<'a, 'gpu> Batch<'a, 'gpu> {
             lanes *= 2;
         }
         Hints { lanes: Some(lanes), ..Hints::default() }
-    }
-
-    /// Suits to the device the `plan` of a team that factors a matrix of `height` rows.
-    pub fn fitted(&self, plan: Hints, height: usize) -> Hints {
-        let Some(subgroup) = self.launcher.gpu.subgroup_size() else { return plan };
-        // A stage limits how many workgroups run at once, so shuffles coalesce all but the smallest matrices.
-        let plan = Hints { staged: (height > MOST_STAGED).then_some(false), threads: Some(64), ..plan };
-        if self.launcher.gpu.info().device_type != wgpu::DeviceType::Cpu || height > SMALL {
-            return plan;
-        }
-        // A software driver takes ten times as long to compile a barrier in every step.
-        Hints { tier: None, lanes: plan.lanes.map(|lanes| lanes.min(subgroup)), ..plan }
-    }
-
-    /// Whether the team that factors a small matrix also solves for `b`.
-    pub fn fuses(&self, b: &View) -> bool {
-        b.axis(-1).len <= FUSED_COLUMNS && self.launcher.hints.lab != Some(10000)
     }
 
     /// Runs a kernel whose rows are too many for the small teams that the caller's hints may ask for.

@@ -1,23 +1,24 @@
 //! Launches Cholesky factorizations and solves.
 
-use super::batch::{Batch, SMALL, Then, panels, transposed};
+use super::batch::{Batch, FUSED_COLUMNS, PANEL, SMALL, Then, transposed};
 use super::substitute::Factors;
-use crate::gpu::{View, block};
-use crate::kernels::{Hints, Kernel, Launcher, Operand, Tier};
+use crate::gpu::{DType, View, block};
+use crate::kernels::{Kernel, Launcher, Operand};
 use crate::ops::checked::Checked;
 use crate::{Diag, Result, ShiftBy, Uplo};
 
 /// A team that also solves holds both triangles, which beyond this order leaves it too few registers.
-const MOST_FUSED: usize = 32;
+const MOST_FUSED: usize = 28;
 
 pub(super) fn launch(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (a, mut b) = (call.view("A").transposed_if(call.is("uplo", Uplo::Upper)), call.optional("B"));
     let (mut batch, n) = (Batch::new(call, launcher), a.axis(-1).len);
     if n <= SMALL {
-        let kernel = kernel(&batch, a.clone(), b.take_if(|b| n <= MOST_FUSED && batch.fuses(b)), false)
-            .constant("relative_shift", call.is("shift_by", ShiftBy::Diagonal))
-            .operand(Operand::read("shift"), call.optional("shift").filter(|shift| shift.value() != Some(0.0)))
-            .operand(Operand::read("orders"), call.optional("orders"));
+        let kernel =
+            kernel(&batch, a.clone(), b.take_if(|b| n <= MOST_FUSED && b.axis(-1).len <= FUSED_COLUMNS), false)
+                .constant("relative_shift", call.is("shift_by", ShiftBy::Diagonal))
+                .operand(Operand::read("shift"), call.optional("shift").filter(|shift| shift.value() != Some(0.0)))
+                .operand(Operand::read("orders"), call.optional("orders"));
         batch.launcher.run(kernel)?;
     } else {
         blocked(&mut batch, &a)?;
@@ -27,7 +28,8 @@ pub(super) fn launch(call: &Checked, launcher: &mut Launcher) -> Result<()> {
 
 fn blocked(batch: &mut Batch, given: &View) -> Result<()> {
     let (a, n) = (batch.working_copy(given, true, Then::Start)?, given.axis(-1).len);
-    for panel in panels(n) {
+    let width = if batch.launcher.hints.lab == Some(64) { SMALL } else { PANEL };
+    for panel in (0..n).step_by(width).map(|first| first..n.min(first + width)) {
         let rest = panel.end..n;
         let (diagonal, below) = (block(&a, panel.clone(), panel.clone()), block(&a, rest.clone(), panel.clone()));
         batch.launcher.run(kernel(batch, diagonal.clone(), None, true).size("first", panel.start))?;
@@ -39,26 +41,18 @@ fn blocked(batch: &mut Batch, given: &View) -> Result<()> {
 
 fn kernel(batch: &Batch, a: View, b: Option<View>, continues: bool) -> Kernel {
     let (n, columns) = (a.axis(-1).len, b.as_ref().map_or(0, |b| b.axis(-1).len));
+    let plan = batch.cholesky_plan(n, b.is_some());
     batch
         .kernel("factor/posv.wgsl")
         .constant("n", n)
         .constant("solves", b.is_some())
         .constant("one_column", columns == 1)
         .constant("continues", continues)
+        // The largest triangles leave no registers for transposing rows.
+        .constant("walks_rows", batch.launcher.real == DType::F64 && n > 48 && batch.launcher.hints.lab != Some(3000))
         .size("columns", columns)
         .operand(Operand::update("a").wide_rows().stageable().lower(), a)
         .operand(Operand::update("b").stageable(), b)
         .team(n)
-        .prefer(batch.fitted(preferred_plan(n), n))
-}
-
-fn preferred_plan(n: usize) -> Hints {
-    let (tier, lanes) = match n {
-        0..=3 => (Tier::Thread, 1),
-        4 => (Tier::Subgroup, 4),
-        5..=16 => (Tier::Subgroup, 8),
-        17..=32 => (Tier::Workgroup, 16),
-        _ => (Tier::Workgroup, 32),
-    };
-    Hints { tier: Some(tier), lanes: Some(lanes), ..Hints::default() }
+        .prefer(plan)
 }

@@ -1,9 +1,9 @@
 //! Launches LU factorizations, and the solves, inverses and determinants that rest on them.
 
-use super::batch::{Batch, PANEL, SMALL, Then, panels};
+use super::batch::{Batch, FUSED_COLUMNS, PANEL, SMALL, Then, panels};
 use super::substitute::Factors;
 use crate::gpu::{DType, View, block};
-use crate::kernels::{Hints, Kernel, Launcher, Operand};
+use crate::kernels::{Kernel, Launcher, Operand};
 use crate::ops::checked::Checked;
 use crate::{Diag, Result};
 
@@ -12,7 +12,7 @@ pub(super) fn factor(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (a, piv, mut b) = (call.view("A"), call.view("piv"), call.optional("B"));
     let (mut batch, n) = (Batch::new(call, launcher), a.axis(-1).len);
     if n <= SMALL {
-        let fused = b.take_if(|b| batch.fuses(b));
+        let fused = b.take_if(|b| b.axis(-1).len <= FUSED_COLUMNS);
         let columns = fused.as_ref().map_or(0, |b| b.axis(-1).len);
         let kernel = batch
             .elimination("factor", n, n)
@@ -33,12 +33,11 @@ pub(super) fn inv(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (a, result) = (call.view("A"), call.view("result"));
     let (mut batch, n) = (Batch::new(call, launcher), a.axis(-1).len);
     if n <= SMALL {
-        let (written, wide) = (Operand::write("result").stageable(), batch.launcher.hints.lab == Some(20000));
         let kernel = batch
             .elimination("invert", n, n)
             .operand(Operand::read("a").wide_rows().stageable(), a)
             .operand(Operand::read("orders"), call.optional("orders"))
-            .operand(if wide { written.wide_rows() } else { written }, result);
+            .operand(Operand::write("result").stageable(), result);
         return batch.launcher.run(kernel);
     }
     let piv = batch.scratch(DType::U32, &[n])?;
@@ -78,17 +77,7 @@ impl Batch<'_, '_> {
             .constant("span", span)
             .constant("pivots", !self.call.is("pivot", false))
             .team(height)
-            .prefer(self.fitted(self.elimination_plan(height, n), height))
-    }
-
-    /// A row for each lane, since the choice between a lane's rows costs as much as their updates.
-    fn elimination_plan(&self, height: usize, n: usize) -> Hints {
-        let lanes = match height {
-            0..=3 => 1,
-            4..=32 => height.next_power_of_two(),
-            _ => return self.plan(height, n),
-        };
-        Hints { lanes: Some(lanes), ..Hints::default() }
+            .prefer(self.lu_plan(height, n, job == "invert", self.call.optional("B").is_some()))
     }
 
     /// Factors a copy of A, one panel after another, and returns it.

@@ -7,6 +7,7 @@ mod ldlt;
 mod lu;
 mod qr;
 mod substitute;
+mod teams;
 
 use super::declare::{Convention::Team, Family::Factor, Op};
 use super::param::{ACTIVE, INFO, Kind, Param, Part};
