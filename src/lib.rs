@@ -31,8 +31,6 @@ struct Manual;
 mod error;
 mod gpu;
 mod kernels;
-#[doc(hidden)]
-pub mod lab;
 mod ops;
 
 pub use error::{Error, Result};

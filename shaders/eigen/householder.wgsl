@@ -11,7 +11,7 @@ the smallest sizes it has a few loops, each as wide as its first k, `start`, nee
 Each body is a function, since long ones compile slowly.
 #}
 {% macro declare_steps(name, count, parts=1) %}
-{% set length = 1 if n <= [8, 16, 4][lab % 4] else (count + 3) // 4 or 1 %}
+{% set length = 1 if n <= 8 else (count + 3) // 4 or 1 %}
 {% for start in range(0, count, length) %}{% for part in range(parts) %}
 fn team_{{ name }}_{{ start }}_{{ part }}(k: u32) {
 {{ caller(start, part) }}

@@ -12,7 +12,6 @@ and keeps a sum over them, which it hands in when its rows have their turn. The 
 {{ triangular.declare() }}
 {% set bounds = ["params.n", "params.n"] %}
 {% set width = 4 * across %}
-{% set overlap, hoist = [options % 2, options // 2 % 2] %}
 const PANEL = {{ panel }}u;
 const STEP = {{ width }}u;
 
@@ -48,7 +47,7 @@ fn block_at(column: u32) -> Block {
 {% endmacro %}
 
 {% macro total(line) -%}
-({{ line }}[0] + {{ line }}[1]){{ " + (%s[2] + %s[3])"|format(line, line) if across == 4 else "" }}
+({{ line }}[0] + {{ line }}[1]) + ({{ line }}[2] + {{ line }}[3])
 {%- endmacro %}
 
 fn lay_out_tile() {
@@ -78,7 +77,7 @@ fn lay_out_tile() {
     let parts{{ four }} = handed[{{ four }}];
     var x{{ four }} = {{ total("parts%d"|format(four)) }};
 {% endfor %}
-    {{ "" if hoist else load_tile() }}
+{{ load_tile() }}
 {% for j in (range(width)|reverse if upper else range(width)) %}
     {% set entry = "x%d[%d]"|format(j // 4, j % 4) %}
     {% if not unit %}
@@ -95,13 +94,11 @@ fn lay_out_tile() {
 fn take_step{{ slot }}(step: u32, holds_rows: bool) {
     let tile = tile_of(step);
     if holds_rows & (step == turn) { handed[row % STEP / 4u][part] = (start - sums) * scale; }
-    {{ "" if overlap else fetch((slot + depth - 1) % depth, "step + %du"|format(depth - 1)) }}
-    {{ load_tile() if hoist else "" }}
+{{ fetch((slot + depth - 1) % depth, "step + %du"|format(depth - 1)) }}
     workgroupBarrier();
     if lane == {{ plan.lanes - 1 }}u {
 {{ substitute() }}
     }
-    {{ fetch((slot + depth - 1) % depth, "step + %du"|format(depth - 1)) if overlap else "" }}
     workgroupBarrier();
     let x = solved[tile][part];
     let a = blocks[{{ slot }}];
@@ -138,7 +135,6 @@ fn take_step{{ slot }}(step: u32, holds_rows: bool) {
         inverses[(lane + {{ at }}u) / STEP][lane % STEP] = vec2(by.inverse, fma(-by.inverse, by.value, 1.0) * by.inverse);
     }
 {% endfor %}
-    {{ "workgroupBarrier();" if hoist else "" }}
 
     for (var step = 0u; step < steps; step += {{ depth }}u) {
 {% for slot in range(depth) %}

@@ -88,34 +88,24 @@ fn block_sums(place: vec2<u32>) -> Sums {
     var sums = Sums();
 {% if depth %}
     {% set last = (k - 1) // depth * depth %}
-    {% for p in range(ahead) %}
-    var a_next{{ p }} = a_fetch({{ p * depth }}u);
-    var b_next{{ p }} = b_fetch({{ p * depth }}u);
-    {% endfor %}
-    {% set loops = ahead * depth < k %}
-    {{ "for (var start = 0u; ; start += %du)"|format(ahead * depth) if loops else "let start = 0u;" }} {
-    {% for p in range(ahead) %}
-        {
-        let first = start + {{ p * depth }}u;
-        a_deposit(a_next{{ p }});
-        b_deposit(b_next{{ p }});
+    var a_next = a_fetch(0u);
+    var b_next = b_fetch(0u);
+    {{ "for (var first = 0u; ; first += %du)"|format(depth) if last else "" }} {
+        a_deposit(a_next);
+        b_deposit(b_next);
         workgroupBarrier();
-    {% if loops %}
-        if first + {{ ahead * depth }}u <= {{ last }}u {
-            a_next{{ p }} = a_fetch(first + {{ ahead * depth }}u);
-            b_next{{ p }} = b_fetch(first + {{ ahead * depth }}u);
+    {% if last %}
+        if first < {{ last }}u {
+            a_next = a_fetch(first + {{ depth }}u);
+            b_next = b_fetch(first + {{ depth }}u);
         }
     {% endif %}
 {{ accumulate(0, k - last) }}
-    {% if loops and p == last // depth % ahead %}
+    {% if last %}
         if first == {{ last }}u { break; }
-    {% endif %}
-    {% if loops or p + 1 < ahead %}
 {{ accumulate(k - last, depth) }}
         workgroupBarrier();
     {% endif %}
-        }
-    {% endfor %}
     }
 {% else %}
     let i = place.x * {{ tall }}u;

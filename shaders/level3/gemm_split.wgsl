@@ -106,21 +106,11 @@ fn multiply(origin: vec2<u32>, first: u32, end: u32, is_doubtful: bool) {
     var sums{{ p }}_{{ q }} = Sums();
 {% endfor %}{% endfor %}
     fetch(origin, first);
-{% if lab % 2 == 0 %}
     deposit();
-{% endif %}
     // A panel is fetched and deposited in the same turn. Across turns, the compiler would delay its loads until their use.
     for (var start = first; start < end; start += {{ depth }}u) {
-{% if lab % 2 == 1 %}
-        deposit();
-{% endif %}
-{% if lab // 8 % 2 == 1 %}
-        fetch(origin, start + {{ depth }}u);
-        workgroupBarrier();
-{% else %}
         workgroupBarrier();
         fetch(origin, start + {{ depth }}u);
-{% endif %}
 {% for q in range(held[1]) %}{% for step in range(steps) %}
         let b_high{{ q }}_{{ step }} = {{ matrix(1, q, step, 0) }};
         let b_low{{ q }}_{{ step }} = {{ matrix(1, q, step, 1) }};
@@ -138,26 +128,16 @@ fn multiply(origin: vec2<u32>, first: u32, end: u32, is_doubtful: bool) {
             sum = coopMultiplyAdd(a_low{{ p }}_{{ step }}, b_high{{ q }}_{{ step }}, sum);
             sum = coopMultiplyAdd(a_high{{ p }}_{{ step }}, b_low{{ q }}_{{ step }}, sum);
         {% endfor %}
-        {% if lab // 2 % 2 == 1 %}
-            let low = sum;
-            sum = Sums();
-        {% else %}
             sum = sum * (1.0 / LOW_SCALE);
-        {% endif %}
         {% for step in range(steps) %}
             sum = coopMultiplyAdd(a_high{{ p }}_{{ step }}, b_high{{ q }}_{{ step }}, sum);
         {% endfor %}
-        {% if lab // 2 % 2 == 1 %}
-            sum = low * (1.0 / LOW_SCALE) + sum;
-        {% endif %}
             sums{{ p }}_{{ q }} = sums{{ p }}_{{ q }} + sum;
         }
     {% endfor %}
 {% endfor %}
         workgroupBarrier();
-{% if lab % 2 == 0 %}
         deposit();
-{% endif %}
     }
 
     // A doubtful tile is first checked in full, and only then written.

@@ -113,41 +113,9 @@ fn add(terms: Terms) {
 {% endfor %}{% endfor %}
 }
 
-{% set of_c = [["i", "j"], [4, 4], ["params.m", "params.n"]] %}
-{% if written == "all" and lab == 1 %}
-fn blend_in(sum: Block, i: u32, j: u32, beta: real) -> Block {
-    var total = sum;
-    var old: Block;
-{{ block.load(operands.c, "old", of_c[0], of_c[1], of_c[2]) }}
-    {% for r in range(4) %}{% for c in range(4) %}
-    total[{{ r }}][{{ c }}] = blend(alpha_get(), total[{{ r }}][{{ c }}], beta, old[{{ r }}][{{ c }}]);
-    {% endfor %}{% endfor %}
-    return total;
-}
-
-fn scale(sum: Block, i: u32, j: u32) -> Block {
-    var total = sum;
-    {% for r in range(4) %}{% for c in range(4) %}
-    total[{{ r }}][{{ c }}] = blend(alpha_get(), total[{{ r }}][{{ c }}], beta_get(), real(0.0));
-    {% endfor %}{% endfor %}
-    return total;
-}
-
-fn store(total: Block, i: u32, j: u32) {
-{{ block.store(operands.c, "total", of_c[0], of_c[1], of_c[2]) }}
-}
-{% else %}
 fn finish(total: Block, i: u32, j: u32, continues: bool) {
-{{ product.finish("total", of_c[0], of_c[1], of_c[2], "continues" if running_sum else none) }}
+{{ product.finish("total", ["i", "j"], [4, 4], ["params.m", "params.n"], "continues" if running_sum else none) }}
 }
-{% endif %}
-
-{# Calls `function` on each of this lane's sums and its place in C. #}
-{% macro each_block(function, more="", replaces=false) %}
-{% for p in range(quads[0]) %}{% for q in range(quads[1]) %}
-        {{ "sums[%d][%d] ="|format(p, q) if replaces else "" }} {{ function }}(sums[{{ p }}][{{ q }}], corner.x + {{ 4 * p * sides[0] }}u, corner.y + {{ 4 * q * sides[1] }}u{{ more }});
-{% endfor %}{% endfor %}
-{% endmacro %}
 
 fn buffer_of(start: u32) -> u32 { return start / {{ depth }}u % {{ buffers }}u * {{ panel }}u; }
 
@@ -196,16 +164,8 @@ fn buffer_of(start: u32) -> u32 { return start / {{ depth }}u % {{ buffers }}u *
 
         // Were this known before the loop, C's addresses would hold registers all through it.
         let corner = origin + 4u * place + stop / 0x40000000u;
-{% if written == "all" and lab == 1 %}
-        // Every load comes before the first store, so that their waits overlap.
-        if {{ "true" if blends else "part > first" }} {
-{{ each_block("blend_in", ", select(beta_get(), real(1.0), part > first)", true) }}
-        } else {
-{{ each_block("scale", "", true) }}
-        }
-{{ each_block("store") }}
-{% else %}
-{{ each_block("finish", ", part > first") }}
-{% endif %}
+{% for p in range(quads[0]) %}{% for q in range(quads[1]) %}
+        finish(sums[{{ p }}][{{ q }}], corner.x + {{ 4 * p * sides[0] }}u, corner.y + {{ 4 * q * sides[1] }}u, part > first);
+{% endfor %}{% endfor %}
     }
 {% endcall %}

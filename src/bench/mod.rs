@@ -1,9 +1,7 @@
 //! Timing, peers, tuning and plots.
 
-mod blind;
 mod cpu;
 mod cuda;
-pub mod lab;
 mod latency;
 mod list;
 mod plot;

@@ -70,12 +70,7 @@ pub fn run(gpu: &Gpu, jobs: &[Job], peer: Option<&dyn Peer>, mut listener: impl 
     }
 }
 
-pub(super) fn time(
-    gpu: &Gpu,
-    job: &Job,
-    embedding: &Embedding,
-    peer: Option<&dyn Peer>,
-) -> Result<(Row, Written), String> {
+fn time(gpu: &Gpu, job: &Job, embedding: &Embedding, peer: Option<&dyn Peer>) -> Result<(Row, Written), String> {
     let (batch, hints) = (job.batch()?, job.setup.hints()?);
     let plain = job.setup.get("device").map(|_| gpu.without_matrix_units());
     let gpu = plain.as_ref().unwrap_or(gpu);

@@ -27,8 +27,7 @@ impl Timing {
     pub fn of(mut samples: Vec<f64>) -> Self {
         samples.sort_by(f64::total_cmp);
         let at = |share: f64| samples[((samples.len() - 1) as f64 * share).round() as usize];
-        let middle = if std::env::var_os("GLASS_DUMP").is_some() { 0.25 } else { 0.5 };
-        Self { median: at(middle), spread: (at(0.75) - at(0.25)) / at(0.5).max(f64::MIN_POSITIVE), p99: at(0.99) }
+        Self { median: at(0.5), spread: (at(0.75) - at(0.25)) / at(0.5).max(f64::MIN_POSITIVE), p99: at(0.99) }
     }
 }
 
@@ -37,19 +36,14 @@ pub fn measure<E>(mut sample: impl FnMut(usize) -> Result<Vec<f64>, E>) -> Resul
     let mut last_work = LAST_WORK.lock().unwrap_or_else(PoisonError::into_inner);
     // The first run also loads modules and clears buffers.
     sample(1)?;
-    let lab = std::env::var_os("GLASS_DUMP").is_some();
-    let lock = lab.then(|| std::fs::File::create("/tmp/glass-lab.lock").unwrap());
-    let waiting = Instant::now();
-    lock.iter().for_each(|lock| lock.lock().unwrap());
-    *super::lab::WAITED.lock().unwrap() += waiting.elapsed().as_secs_f64();
-    let is_warm = last_work.is_some_and(|last| lab || last.elapsed() < COOLS_AFTER);
+    let is_warm = last_work.is_some_and(|last| last.elapsed() < COOLS_AFTER);
     let (start, mut count) = (Instant::now(), 1);
     loop {
         let round = Instant::now();
         sample(count)?;
-        count = ((SAMPLING / if lab { 5 } else { 1 }).div_duration_f64(round.elapsed() / count as u32) as usize)
-            .clamp(FEWEST_SAMPLES, MOST_SAMPLES);
-        if start.elapsed() >= if is_warm { WARM_UP / if lab { 3 } else { 1 } } else { COLD_WARM_UP } {
+        count =
+            (SAMPLING.div_duration_f64(round.elapsed() / count as u32) as usize).clamp(FEWEST_SAMPLES, MOST_SAMPLES);
+        if start.elapsed() >= if is_warm { WARM_UP } else { COLD_WARM_UP } {
             break;
         }
     }

@@ -59,21 +59,6 @@ impl<'a> Workload<'a> {
         Ok(Self { gpu, embedding, batch, restore: restore.into_iter().collect(), layouts })
     }
 
-    /// For the lab.
-    pub fn blind(gpu: &'a Gpu, embedding: &'a Embedding, host: glass::dynamic::HostCall) -> Result<Self> {
-        let (batch, trial) = (host.upload(gpu)?, &embedding.trial);
-        let pattern: Vec<f32> = (0..64).map(|at| (at as f32 + 1.0).sin()).collect();
-        let (pool, mut restore) = (gpu.upload(&[1, 64], &pattern)?, Vec::new());
-        for (param, array) in host.call.arrays().filter(|(param, _)| param.dtype.is_none()) {
-            let len = host.buffers[array.storage].count() * trial.call.dtype.size() / 256;
-            let to = words(batch.buffer(array.storage), 0, Axis { len, stride: 64 }, 64)?;
-            let fill = glass::copy(&pool, &to).prepare(gpu)?;
-            fill.submit(gpu)?;
-            restore.extend((param.is_written() && trial.reads(param, &trial.problems[0])).then_some(fill));
-        }
-        Ok(Self { gpu, embedding, batch, restore: restore.into_iter().collect(), layouts: Vec::new() })
-    }
-
     pub fn time(&self, hints: Hints) -> Result<Timing> {
         let (gpu, work) = (self.gpu, self.batch.call.prepare_with(self.gpu, hints)?);
         if !gpu.device().features().contains(wgpu::Features::TIMESTAMP_QUERY) {

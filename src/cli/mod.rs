@@ -61,12 +61,6 @@ enum Command {
     /// Sign and verify statements that the tests passed on a real GPU
     #[command(subcommand)]
     Receipt(receipt::Command),
-    #[command(hide = true)]
-    Lab {
-        file: std::path::PathBuf,
-        #[arg(long)]
-        list: bool,
-    },
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(glass completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -80,12 +74,6 @@ impl Cli {
             Command::Shader(command) => command.run(),
             Command::Devices(command) => command.run(self.adapter.as_deref()),
             Command::Completions { shell } => print_completions(shell),
-            Command::Lab { file, list } => {
-                let gpu = tune::open(&glass::adapter::find(self.adapter.as_deref())?)?;
-                crate::bench::lab::lab(&gpu, &std::fs::read_to_string(file)?, list)
-                    .map_err(exit::Failure::bad_input)?;
-                Ok(Exit::Success)
-            }
             Command::Test(command) => command.run(self.adapter.as_deref()),
             Command::Bench(command) => command.run(self.adapter.as_deref()),
             Command::Tune(command) => command.run(self.adapter.as_deref()),

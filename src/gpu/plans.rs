@@ -43,12 +43,6 @@ pub struct Hints {
     /// The side of the block that one lane computes in a tile, or the most steps of a chain in one dispatch.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub block: Option<usize>,
-    #[doc(hidden)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub lab: Option<usize>,
-    #[doc(hidden)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub unchecked: Option<usize>,
 }
 
 /// The fastest plan for one kind of call.

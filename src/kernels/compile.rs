@@ -21,9 +21,8 @@ pub fn templates(edit: impl Fn(&str, &str) -> String + Send + Sync + 'static) ->
     let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
     templates.set_syntax(syntax.expect("the delimiters are the default ones"));
     templates.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-    let text =
-        |path: &str| crate::lab::shader_on_disk(path).or_else(|| Some(SHADERS.get_file(path)?.contents_utf8()?.into()));
-    templates.set_loader(move |path| Ok(text(path).map(|text| edit(path, &text))));
+    let text = |path: &str| SHADERS.get_file(path)?.contents_utf8();
+    templates.set_loader(move |path| Ok(text(path).map(|text| edit(path, text))));
     templates
 }
 
@@ -38,8 +37,6 @@ pub fn render(templates: &Environment, shader: &str, variables: Value) -> Result
 pub(super) struct Specialisation<'a> {
     pub shader: &'static str,
     pub real: DType,
-    pub lab: usize,
-    pub unchecked: usize,
     pub trusted: bool,
     pub two_batch_axes: bool,
     pub plan: &'a Plan,
@@ -58,7 +55,6 @@ fn by_name<S: Serializer>(accesses: &[Access], serializer: S) -> std::result::Re
 impl Specialisation<'_> {
     pub fn pipeline(&self, gpu: &Gpu) -> Result<Pipeline> {
         let key = Key::of(self);
-        crate::lab::USED.with_borrow_mut(|used| used.push(crate::lab::id(self.shader, &key)));
         let slot = gpu.pipelines.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
         slot.get_or_init(|| self.compile(gpu)).clone()
     }
@@ -81,24 +77,19 @@ impl Specialisation<'_> {
         let entries: Vec<_> =
             (0..).zip([wgpu::BufferBindingType::Uniform].into_iter().chain(storage)).map(entry).collect();
         let label = Some(self.shader);
-        let id = crate::lab::id(self.shader, &Key::of(self));
-        crate::lab::dump(format!("{id}.wgsl"), || source.clone().into_bytes());
         // A test's renderer may have changed the indices.
         let is_checked = !self.trusted || gpu.renderer.is_some();
-        let unchecked = if is_checked { self.unchecked } else { 2 };
-        let file = CacheFile::open(gpu, &format!("{source}{unchecked}"));
-        let checks = wgpu::ShaderRuntimeChecks {
-            bounds_checks: unchecked < 2 || gpu.renderer.is_some(),
-            ..wgpu::ShaderRuntimeChecks::all(unchecked == 0 || gpu.renderer.is_some())
-        };
+        let file = CacheFile::open(gpu, &format!("{source}{is_checked}"));
         let mut module = None;
         let descriptor = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source.into()) };
-        let module = gpu
-            .guarded(|device| module.insert(unsafe { device.create_shader_module_trusted(descriptor, checks) }).clone())
-            .map_err(|error| {
-                let messages = module.map(|module| pollster::block_on(module.get_compilation_info()).messages);
-                messages.into_iter().flatten().next().map_or(error, |first| Error::Device(first.message))
-            })?;
+        // SAFETY: whoever called `Kernel::trusted` vouches for the shader's indices and loops.
+        let create = |device: &wgpu::Device| unsafe {
+            device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::all(is_checked))
+        };
+        let module = gpu.guarded(|device| module.insert(create(device)).clone()).map_err(|error| {
+            let messages = module.map(|module| pollster::block_on(module.get_compilation_info()).messages);
+            messages.into_iter().flatten().next().map_or(error, |first| Error::Device(first.message))
+        })?;
         let pipeline = gpu.guarded(|device| {
             let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
             let groups =
@@ -116,9 +107,6 @@ impl Specialisation<'_> {
             });
             Pipeline { compute, layout }
         })?;
-        crate::lab::dump(format!("{id}.bin"), || {
-            file.as_ref().and_then(|file| file.cache.get_data()).unwrap_or_default()
-        });
         file.and_then(CacheFile::save);
         Ok(pipeline)
     }

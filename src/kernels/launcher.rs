@@ -120,8 +120,6 @@ impl<'a> Launcher<'a> {
         let specialisation = Specialisation {
             shader: kernel.shader,
             real: self.real,
-            lab: self.hints.lab.unwrap_or(0),
-            unchecked: self.hints.unchecked.unwrap_or(0),
             trusted: kernel.trusted,
             two_batch_axes: batch_rank == 2,
             plan: &plan,

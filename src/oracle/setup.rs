@@ -4,7 +4,7 @@ use glass::Hints;
 use std::{fmt, str::FromStr};
 
 /// The keys that are [`Hints`].
-const PLAN_KEYS: [&str; 8] = ["tier", "lanes", "threads", "staged", "tile", "block", "lab", "unchecked"];
+const PLAN_KEYS: [&str; 6] = ["tier", "lanes", "threads", "staged", "tile", "block"];
 const TRIAL_KEYS: [&str; 5] = ["batch", "inputs", "scale", "storage", "device"];
 
 /// `KEY=VALUE` pairs. A key is one of:

@@ -30,7 +30,7 @@ fn moved(state: State, by: u32) -> State { return state + State(0u, 0u, by, 0u);
 
 // A running total meets its elements in order, so a tie keeps the earlier one.
 fn absorb(total: State, index: u32, x: real) -> State {
-{% if real == "f64" and (lab|default(0)) != 7 %}
+{% if real == "f64" %}
     let next = select(candidate(x, index), State(0u, 0u, index, 0u), is_nan(x));
     return select(total, next, score(next) > score(total));
 {% else %}

@@ -136,9 +136,7 @@ impl<'a> Work<'a> {
     fn operand(&self, param: &Param) -> Result<Batched, String> {
         let (trial, (rows, columns)) = (self.trial, self.trial.matrix_shape(param));
         let array = self.scratch(rows.try_into().map_err(text)?, columns as i32)?;
-        let pool = if trial.inputs() == "blind" {
-            Values::rounded(trial.call.dtype, (0..array.stride.min(4099)).map(|at| -(at as f64).cos()))
-        } else if self.is_single() {
+        let pool = if self.is_single() {
             Values::F32(trial.by_columns(param).map(|entry| entry as f32).collect())
         } else {
             Values::F64(trial.by_columns(param).collect())

@@ -28,8 +28,7 @@ pub(super) fn launch(call: &Checked, launcher: &mut Launcher) -> Result<()> {
 
 fn blocked(batch: &mut Batch, given: &View) -> Result<()> {
     let (a, n) = (batch.working_copy(given, true, Then::Start)?, given.axis(-1).len);
-    let width = if batch.launcher.hints.lab == Some(64) { SMALL } else { PANEL };
-    for panel in (0..n).step_by(width).map(|first| first..n.min(first + width)) {
+    for panel in (0..n).step_by(PANEL).map(|first| first..n.min(first + PANEL)) {
         let rest = panel.end..n;
         let (diagonal, below) = (block(&a, panel.clone(), panel.clone()), block(&a, rest.clone(), panel.clone()));
         batch.launcher.run(kernel(batch, diagonal.clone(), None, true).size("first", panel.start))?;
@@ -49,7 +48,7 @@ fn kernel(batch: &Batch, a: View, b: Option<View>, continues: bool) -> Kernel {
         .constant("one_column", columns == 1)
         .constant("continues", continues)
         // The largest triangles leave no registers for transposing rows.
-        .constant("walks_rows", batch.launcher.real == DType::F64 && n > 48 && batch.launcher.hints.lab != Some(3000))
+        .constant("walks_rows", batch.launcher.real == DType::F64 && n > 48)
         .size("columns", columns)
         .operand(Operand::update("a").wide_rows().stageable().lower(), a)
         .operand(Operand::update("b").stageable(), b)

@@ -70,7 +70,6 @@ impl Batch<'_, '_> {
             9..=32 => 4,
             _ => 8,
         };
-        let span = self.launcher.hints.lab.map(|lab| lab % 10).filter(|&span| span > 0).unwrap_or(span);
         self.kernel("factor/getrf.wgsl")
             .constant("job", job)
             .constant("n", n)

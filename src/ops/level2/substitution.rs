@@ -6,17 +6,18 @@ use crate::kernels::{Kernel, Launcher};
 pub(in crate::ops) const LARGEST: usize = 8192;
 /// The rows still to come that one workgroup updates.
 const SHARE: usize = 64;
+/// The 4×4 blocks side by side in one step, and the steps whose blocks a lane holds at once.
+const ACROSS: usize = 4;
+const DEPTH: usize = 2;
 /// These lanes hold no rows, so that the one which substitutes never waits for a neighbour's loads.
 const RESERVED: usize = 32;
 
 /// The dispatches for order `n`, in turn. The first is the only one to meet the right-hand side as it was given.
 pub(in crate::ops) fn panels(launcher: &Launcher, batch_rank: usize, n: usize, upper: bool) -> Vec<Kernel> {
-    let lab = launcher.hints.lab.filter(|&lab| lab > 200).unwrap_or(402);
-    let (across, options, depth) = (lab / 100, lab / 10 % 10, lab % 10);
     let limits = launcher.gpu.limits();
-    let threads = |panel: usize| (panel + SHARE) / 4 * across + RESERVED;
+    let threads = |panel: usize| (panel + SHARE) / 4 * ACROSS + RESERVED;
     // A row has its part of a tile, two numbers for its pivot, its solution, and room for what is handed in.
-    let bytes = |panel: usize| panel * (4 * across + 5) * launcher.real.size();
+    let bytes = |panel: usize| panel * (4 * ACROSS + 5) * launcher.real.size();
     let fits = |&panel: &usize| {
         threads(panel) <= limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x) as usize
             && bytes(panel) <= limits.max_compute_workgroup_storage_size as usize
@@ -29,9 +30,8 @@ pub(in crate::ops) fn panels(launcher: &Launcher, batch_rank: usize, n: usize, u
         Kernel::new("level2/trsv.wgsl", batch_rank)
             .constant("panel", panel)
             .constant("share", SHARE)
-            .constant("across", across)
-            .constant("depth", depth)
-            .constant("options", options)
+            .constant("across", ACROSS)
+            .constant("depth", DEPTH)
             .size("n", n)
             .size("first", first)
             .groups(to_come.div_ceil(SHARE).max(1), threads(panel))

@@ -36,8 +36,6 @@ pub(super) fn launch(mut product: Product, launcher: &mut Launcher, form: &Form)
     }
     let [m, n, k] = product.sizes();
     let [height, width, depth] = if form.is_plain() { block_and_depth(&product, launcher.real) } else { [4, 4, 0] };
-    let lab = launcher.hints.lab.filter(|&lab| form.is_plain() && lab > 10 && lab < 100000);
-    let [height, width, depth] = lab.map_or([height, width, depth], |lab| [lab / 1000, lab / 100 % 10, lab % 100]);
     let (height, width, depth) = (height.min(m), width.min(n), depth.min(k));
     let blocks = if form.is_plain() { m.div_ceil(height) * n.div_ceil(width) } else { squares(&product, form, 4) };
     let kernel = Kernel::new("level3/gemm_small.wgsl", product.alpha.axes.len())
@@ -47,7 +45,6 @@ pub(super) fn launch(mut product: Product, launcher: &mut Launcher, form: &Form)
         .constant("height", height)
         .constant("width", width)
         .constant("depth", depth)
-        .constant("ahead", lab.and(launcher.hints.block).unwrap_or(1))
         .constant("plus_transpose", form.plus_transpose);
     let kernel = if depth > 0 {
         let lanes = if blocks > 24 && height < m { blocks.next_multiple_of(32) } else { blocks };

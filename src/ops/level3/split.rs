@@ -9,6 +9,8 @@ use crate::kernels::{Kernel, Launcher, Operand};
 
 /// The side of a workgroup's tile of C, in the units' matrices.
 const MATRICES: usize = 8;
+/// The subgroups that share a tile, down and across.
+const SUBGROUPS: [usize; 2] = [4, 2];
 /// Five of scratch, then C, α, β and `active`.
 const MOST_BUFFERS: u32 = 9;
 /// The rows that one workgroup splits.
@@ -74,7 +76,6 @@ pub(super) fn launch(product: Product, launcher: &mut Launcher, form: &Form, uni
 
 fn multiply(product: Product, launcher: &mut Launcher, form: &Form, units: MatrixUnits) -> Result<()> {
     let ([m, n, k], batch, tile) = (product.sizes(), product.alpha.shape(), MATRICES * units.side);
-    let subgroups = if launcher.hints.lab.unwrap_or(0) & 4 != 0 { [2, 4] } else { [4, 2] };
     let columns = product.b.clone().swap(-2, -1);
     let left = split(launcher, ["left", "left ranges"], product.a.clone(), form.a, units)?;
     let is_gram = form.a == Structure::General
@@ -89,7 +90,7 @@ fn multiply(product: Product, launcher: &mut Launcher, form: &Form, units: Matri
         .constant("side", units.side)
         .constant("emulated", units.is_emulated)
         .constant("tile", tile)
-        .constant("subgroups", subgroups)
+        .constant("subgroups", SUBGROUPS)
         .size("m", m)
         .size("n", n)
         .size("k", k)
@@ -98,7 +99,7 @@ fn multiply(product: Product, launcher: &mut Launcher, form: &Form, units: Matri
         .operand(Operand::read("left_range"), left.ranges)
         .operand(Operand::read("right_range"), right.ranges)
         .operand(Operand::write("refused"), refused.clone())
-        .groups(squares(&product, form, tile), subgroups[0] * subgroups[1] * units.lanes);
+        .groups(squares(&product, form, tile), SUBGROUPS[0] * SUBGROUPS[1] * units.lanes);
     // SAFETY: no index depends on the data. The split factors and their ranges are padded to whole tiles and panels, no
     // panel is fetched past the last, and the indices into C are clamped.
     let kernel = unsafe { kernel.trusted() };
