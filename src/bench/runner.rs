@@ -6,8 +6,10 @@ use crate::oracle::{Embedding, Filler, Setup};
 use glass::{DType, Gpu};
 use rayon::prelude::*;
 
-/// A group's pools hold at most this many elements for each core, unless it has one job only.
-const GROUP_ELEMENTS: usize = 1 << 25;
+/// About one large problem, which a core draws and judges by itself.
+const ELEMENTS_PER_CORE: usize = 100_000_000;
+/// An element has up to six copies in f64 while it is judged, and some memory must stay free.
+const BYTES_PER_ELEMENT: u64 = 80;
 const GROUP_JOBS: usize = 128;
 /// The storages that keep each array's problems one after another in a buffer of its own.
 const STORAGES: [&str; 4] = ["packed", "padded", "aligned", "column-major"];
@@ -36,15 +38,23 @@ pub(super) fn precompile(gpu: &Gpu, embedding: &Embedding, hints: glass::Hints) 
     }
 }
 
+/// The most elements in the pools of a group of several jobs.
+fn group_elements() -> usize {
+    let mut host = sysinfo::System::new();
+    host.refresh_memory();
+    let bytes = host.available_memory().min(host.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory));
+    ((bytes / BYTES_PER_ELEMENT) as usize).min(ELEMENTS_PER_CORE * rayon::current_num_threads())
+}
+
 /// Tells `listener` each job's row, or why it has none. A row's results have passed the op's oracle.
 pub fn run(gpu: &Gpu, jobs: &[Job], peer: Option<&dyn Peer>, mut listener: impl FnMut(&Job, Result<Row, String>)) {
-    let mut rest = jobs;
+    let (mut rest, room) = (jobs, group_elements());
     while !rest.is_empty() {
         let mut elements = 0usize;
         let fits = |job: &&Job| {
             elements =
                 elements.saturating_add(job.problem_elements().unwrap_or(0).saturating_mul(job.pool().unwrap_or(0)));
-            elements <= GROUP_ELEMENTS * rayon::current_num_threads()
+            elements <= room
         };
         let group;
         (group, rest) = rest.split_at(rest.iter().take(GROUP_JOBS).take_while(fits).count().max(1));

@@ -9,6 +9,8 @@ use crate::files;
 use crate::oracle::Filter;
 use crate::suite::Profile;
 use glass::Gpu;
+use std::ffi::OsString;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -95,6 +97,7 @@ impl Command {
             let text = serde_json::to_string_pretty(&report).expect("keys are text");
             files::replace(path, &text).map_err(|error| about(path)(error.to_string()))?;
         }
+        self.journal().map(fs::remove_file).transpose()?;
         if let Some(path) = &self.plot {
             bench::plot(&report)
                 .and_then(|svg| Ok(files::replace(path, &svg)?))
@@ -110,6 +113,11 @@ impl Command {
         }
         faults.iter().for_each(|fault| tell(format_args!("FAILED {fault}")));
         Ok(if faults.is_empty() { Exit::Success } else { Exit::Failed })
+    }
+
+    /// Where an interrupted run leaves the rows that it has timed.
+    fn journal(&self) -> Option<PathBuf> {
+        self.json.as_ref().map(|path| [path.as_os_str(), ".part".as_ref()].into_iter().collect::<OsString>().into())
     }
 
     fn measure(
@@ -131,10 +139,15 @@ impl Command {
         let (mut report, mut faults) =
             (Report { adapter: info.name.clone(), driver, copy_gbps, rows: Vec::new() }, Vec::new());
         let bar = progress(jobs.len());
+        let mut journal = self.journal().map(File::create).transpose()?;
         bench::run(gpu, jobs, peer.as_deref(), |job, row| {
             bar.inc(1);
             match row {
-                Ok(row) => report.rows.push(row),
+                Ok(row) => {
+                    // A full disk is reported when the whole is saved.
+                    let _ = journal.as_mut().map(|journal| writeln!(journal, "{}", serde_json::json!(row)));
+                    report.rows.push(row);
+                }
                 Err(fault) => faults.push(format!("{}: {fault}", job.id())),
             }
         });

@@ -80,14 +80,18 @@ impl Command {
             return Err(Failure::new(Exit::NothingMatched, "no benchmark with a plan to tune matches"));
         }
         let bar = progress(2 * jobs.len());
-        let entries = bench::tune(&gpu, &jobs, || bar.inc(1)).map_err(Failure::bad_input)?;
-        drop(bar);
-
         let same_call =
             |a: &PlanEntry, b: &PlanEntry| (&a.op, a.dtype, &a.sizes, a.batch) == (&b.op, b.dtype, &b.sizes, b.batch);
-        saved.plans.retain(|old| !entries.iter().any(|new| same_call(old, new)));
-        saved.plans.extend(entries.iter().cloned());
-        files::replace(&path, &saved.to_json())?;
+        let mut entries = Vec::new();
+        // An interrupted run keeps the ops that it has finished.
+        for jobs in jobs.chunk_by(|a, b| a.op.name == b.op.name) {
+            let found = bench::tune(&gpu, jobs, || bar.inc(1)).map_err(Failure::bad_input)?;
+            saved.plans.retain(|old| !found.iter().any(|new| same_call(old, new)));
+            saved.plans.extend(found.iter().cloned());
+            files::replace(&path, &saved.to_json())?;
+            entries.extend(found);
+        }
+        drop(bar);
         tell(format_args!("Saved {}", path.display()));
         let cells = |entry: &PlanEntry| {
             let (sizes, plan) = (pairs(&entry.sizes), pairs(&entry.plan));

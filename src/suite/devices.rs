@@ -26,6 +26,15 @@ impl Devices {
         Ok(Self { usual: watched(usual?, &lost), adapter, bare, named: Default::default(), lost })
     }
 
+    /// Other devices like those that [`Self::open`] gave, with queues and pipelines of their own.
+    pub(super) fn reopened(&self) -> Result<Self> {
+        Self::open(self.adapter.clone(), self.bare)
+    }
+
+    pub fn are_software(&self) -> bool {
+        self.usual.info().device_type == wgpu::DeviceType::Cpu
+    }
+
     /// The same adapter with its matrix units emulated, so that every access of every kernel is checked.
     pub fn without_matrix_units(self) -> Result<Self> {
         let device = self.usual.device();

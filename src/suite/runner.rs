@@ -4,6 +4,8 @@ use super::report::{Record, Status};
 use super::{Case, Context, Devices, Miss, Verdict, Watchdog};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use sha2::{Digest, Sha256};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -20,27 +22,33 @@ pub struct Runner<'a> {
 impl Runner<'_> {
     /// Returns the records in the order of `cases`.
     pub fn run(&self, cases: &[Case], listener: impl Fn(&Record) + Sync) -> Vec<Record> {
-        let run_one = |case: &Case| {
-            let start = Instant::now();
-            let (status, ratio, message) = match self.verdict(case, &case.id) {
-                Ok(ratio) => (Status::Passed, ratio, None),
-                Err(Miss::Failed(message) | Miss::Rejected(message) | Miss::OutOfMemory(message)) => {
-                    (Status::Failed, None, Some(message))
-                }
-                Err(Miss::Skipped(feature)) => (Status::Skipped, None, Some(format!("no {feature}"))),
-            };
-            let record = Record { id: case.id.clone(), status, ratio, message, seconds: start.elapsed().as_secs_f64() };
-            listener(&record);
-            record
-        };
-        // Neighbours share pipelines, and would wait for each other's compilation.
-        let mut order = Vec::from_iter(0..cases.len());
-        order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));
-        // The longest cases are among the oracles', and must not be left to run alone at the end.
-        order.sort_by_key(|&index| !cases[index].id.contains("/oracle/"));
         let records: Vec<OnceLock<Record>> = cases.iter().map(|_| OnceLock::new()).collect();
-        on_all_cores(order.len(), |at| drop(records[order[at]].set(run_one(&cases[order[at]]))));
+        let run_one =
+            |runner: &Runner, index: usize| listener(records[index].get_or_init(|| runner.record(&cases[index])));
+        if self.devices.are_software() {
+            // Lavapipe compiles on its queue's one thread, so each op has a device of its own.
+            let ops = by_op(cases);
+            on_all_cores(ops.len(), |at| match self.devices.reopened() {
+                Ok(own) => ops[at].iter().for_each(|&index| run_one(&Runner { devices: &own, ..*self }, index)),
+                Err(error) => self.watchdog.stop(&cases[ops[at][0]].id, &error.to_string()),
+            });
+        } else {
+            let order = scattered(cases);
+            on_all_cores(order.len(), |at| run_one(self, order[at]));
+        }
         records.into_iter().filter_map(OnceLock::into_inner).collect()
+    }
+
+    fn record(&self, case: &Case) -> Record {
+        let start = Instant::now();
+        let (status, ratio, message) = match self.verdict(case, &case.id) {
+            Ok(ratio) => (Status::Passed, ratio, None),
+            Err(Miss::Failed(message) | Miss::Rejected(message) | Miss::OutOfMemory(message)) => {
+                (Status::Failed, None, Some(message))
+            }
+            Err(Miss::Skipped(feature)) => (Status::Skipped, None, Some(format!("no {feature}"))),
+        };
+        Record { id: case.id.clone(), status, ratio, message, seconds: start.elapsed().as_secs_f64() }
     }
 
     /// Runs one case, which the watchdog knows as `name`.
@@ -59,6 +67,27 @@ impl Runner<'_> {
         }
         verdict
     }
+}
+
+/// The indices of each op's cases. The ops with the most come first, so that none is left to run alone at the end.
+fn by_op(cases: &[Case]) -> Vec<Vec<usize>> {
+    let mut ops: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (index, case) in cases.iter().enumerate() {
+        ops.entry(case.id.split('/').next()).or_default().push(index);
+    }
+    let mut ops = Vec::from_iter(ops.into_values());
+    ops.sort_by_key(|indices| Reverse(indices.len()));
+    ops
+}
+
+/// The cases' indices, in an order for threads that share a device.
+fn scattered(cases: &[Case]) -> Vec<usize> {
+    // Neighbours share pipelines, and would wait for each other's compilation.
+    let mut order = Vec::from_iter(0..cases.len());
+    order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));
+    // The longest cases are among the oracles', and must not be left to run alone at the end.
+    order.sort_by_key(|&index| !cases[index].id.contains("/oracle/"));
+    order
 }
 
 /// Calls `work` with each number below `count`. These are not rayon's threads: one of those that waits for an upload

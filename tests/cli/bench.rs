@@ -17,6 +17,7 @@ fn a_report_has_the_documented_fields_and_a_plot() {
     assert_eq!([&row["n"], &row["batch"], &row["bytes"]], [3, 64, 64 * (2 * 6 + 1) * 4]);
     assert!(row.get("variant").is_none() && row["error_ratio"].as_f64().unwrap() > 0.0);
     assert!([&row["us"], &row["peer_us"], &report["copy_gbps"]].iter().all(|figure| figure.is_f64()));
+    assert!(!folder.path("out.json.part").exists());
     assert!(String::from_utf8(folder.read("out.svg")).unwrap().contains("potrf"));
 }
 

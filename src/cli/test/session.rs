@@ -3,7 +3,6 @@
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::terminal::{printable, progress, tell};
 use crate::suite::{Case, Coverage, Devices, Record, Runner, Status, Watchdog};
-use glass::wgpu;
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -57,8 +56,8 @@ impl Session {
 
     /// Gives `work` a runner. If the run cannot go on, `last_words` is called and the process ends.
     pub(super) fn watched<T>(&self, last_words: &(dyn Fn() + Sync), work: impl FnOnce(Runner) -> T) -> T {
-        let is_software = self.devices.usual.info().device_type == wgpu::DeviceType::Cpu;
-        let limit = self.timeout.unwrap_or(if is_software { SOFTWARE_TIMEOUT } else { HARDWARE_TIMEOUT });
+        let limit =
+            self.timeout.unwrap_or(if self.devices.are_software() { SOFTWARE_TIMEOUT } else { HARDWARE_TIMEOUT });
         let end = |message: &str| {
             last_words();
             // A driver's exit handlers would wait for the kernel, or tear down what other threads still use.
