@@ -45,7 +45,8 @@ fn total(partial: array<real, {{ sums }}>) -> real {
         {% for i in rows %}
         along{{ slot }}[{{ i % sums }}] = fma(v{{ i }}, (*a)[{{ slot }}][{{ i }}], along{{ slot }}[{{ i % sums }}]);
         {% endfor %}
-        let weight{{ slot }} = -tau * total(along{{ slot }});
+        let dot{{ slot }} = total(along{{ slot }});
+        let weight{{ slot }} = -tau * dot{{ slot }};
     {% endfor %}
 {{ pivoting.offer("(*a)", "k", rows, holders) if is_long else "" }}
     {% for part in rows|batch(8 if is_long else m) %}
@@ -54,7 +55,10 @@ fn total(partial: array<real, {{ sums }}>) -> real {
         {% for slot in reached %}
             {{ "if %s >= %du "|format(team.row(slot), n) if end is none else "if %s > k "|format(team.row(slot)) if slot in holders else "" }}{
             {% for i in part %}
-                (*a)[{{ slot }}][{{ i }}] = fma(weight{{ slot }}, v{{ i }}, (*a)[{{ slot }}][{{ i }}]);
+                {% set entry = "(*a)[%d][%d]"|format(slot, i) %}
+                {% set reflected = "fma(weight%d, v%d, %s)"|format(slot, i, entry) %}
+                {# Where v is 1, a compiler would make a sum of that, and fuse the weight into it in some plans only. #}
+                {{ entry }} = {{ "select(%s, fma(-tau, dot%d, %s), k == %du)"|format(reflected, slot, entry, i) if i in window else reflected }};
             {% endfor %}
             }
         {% endfor %}

@@ -129,6 +129,8 @@ impl Command {
     ) -> Result<(Report, Vec<String>), Failure> {
         let no_device = |message| Failure::new(Exit::NoDevice, message);
         let info = gpu.info();
+        // One small call is timed as in a program that has just started.
+        let latencies = if latency { bench::latencies(gpu, quick)? } else { Vec::new() };
         let peer: Option<Box<dyn Peer>> = match self.vs {
             Some(Rival::Cuda) => Some(Box::new(Cuda::open(&info.name).map_err(no_device)?)),
             Some(Rival::Cpu) => Some(Box::new(Cpu)),
@@ -151,9 +153,7 @@ impl Command {
                 Err(fault) => faults.push(format!("{}: {fault}", job.id())),
             }
         });
-        if latency {
-            report.rows.extend(bench::latencies(gpu, quick)?);
-        }
+        report.rows.extend(latencies);
         Ok((report, faults))
     }
 }
