@@ -64,7 +64,9 @@ are those of common/block.wgsl.
 {% macro finish(sums, corner, size, bounds, continues=none) %}
     if {{ "true" if written == "all" else "%s >= %s"|format(corner[0], corner[1]) }} {
         var c: array<array<real, {{ size[1] }}>, {{ size[0] }}>;
+{% if written != "all" %}
         let on_diagonal = {{ corner[0] }} == {{ corner[1] }};
+{% endif %}
 {% set reasons = ["true" if blends else none, "on_diagonal" if written == "lower" else none, continues]|select|list %}
 {% if reasons %}
         if {{ reasons|join(" || ") }} {

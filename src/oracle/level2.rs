@@ -103,7 +103,7 @@ const TRSV: Oracle = Oracle {
     op: "trsv",
     classes: &[Class::A, Class::B],
     reference: "faer, and b − Ax",
-    quick: &[TRMV.quick[0], TRMV.quick[1], "n=6,300 batch=3 inputs=singular"],
+    quick: &[TRMV.quick[0], TRMV.quick[1], "n=6,300 batch=3 inputs=singular,uneven"],
     full: &[
         TRMV.full[0],
         TRMV.full[1],
@@ -112,7 +112,7 @@ const TRSV: Oracle = Oracle {
         "n=257,512,701 batch=2 uplo=L,U trans=N,T diag=N,U",
         "n=701 batch=2 uplo=L,U storage=padded,reversed",
         "n=701 batch=2 uplo=L,U device=webgpu",
-        "n=3,13,300,701 batch=6 uplo=L,U inputs=singular,ill-conditioned,overflowing,largest",
+        "n=3,13,300,701 batch=6 uplo=L,U inputs=singular,ill-conditioned,uneven,overflowing,largest",
         "n=6,70,300 batch=3 scale=1e-3,1e3,tiny,huge",
     ],
     bench: &["n=8192 batch=1 uplo=L,U trans=N,T", SMALL_BATCH],

@@ -18,7 +18,7 @@ const FULL_TEAMS: &str = "n/tier/lanes=1/thread/1,6/thread/1,13/subgroup/8,20/wo
 const FURTHER: &[(&str, &str)] = &[
     ("posv", "n=5 tier=workgroup lanes=3 inputs=indefinite"),
     ("getrs", "n=5 tier=workgroup lanes=3 inputs=bad-pivots,zero-column"),
-    ("inv", "n=5 tier=workgroup lanes=3 inputs=zero-column"),
+    ("inv", "n=5 tier=workgroup lanes=3 inputs=zero-column,overflowing"),
     ("det", "n=5 tier=workgroup lanes=3 inputs=zero-column,huge"),
     ("slogdet", "n=5 tier=workgroup lanes=3 inputs=zero-column"),
     ("ldlt_solve", "n=5 tier=workgroup lanes=3 inputs=bad-pivots"),

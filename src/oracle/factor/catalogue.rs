@@ -47,6 +47,8 @@ pub fn matrix(draw: &mut Draw, m: usize, n: usize, symmetric: bool) -> Mat<f64> 
             "near-ties" if j == 0 => entry.signum() + 32.0 * dtype.epsilon() * entry,
             "huge" => entry / tiny,
             "tiny" => entry * 1e3 * tiny,
+            // Every pivot is a normal number, but the inverse overflows.
+            "overflowing" if i >= j => f64::from(i == j) * tiny,
             _ => entry,
         };
     }

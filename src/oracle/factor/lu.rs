@@ -83,6 +83,7 @@ pub const INV: Oracle = Oracle {
         BLOCKED_LAYOUTS,
         "n=4,20,100 orders=given batch=21",
         "n=3,20,100 pivot=false inputs=dominant batch=5",
+        "n=3,20,100 inputs=overflowing batch=5",
     ],
     judge: inv,
     ..GETRF
@@ -174,10 +175,13 @@ fn inv(judge: &mut Judge) {
     let n = given.nrows();
     let order = judge.inputs.get("orders").map_or(n, |orders| orders[(0, 0)] as usize);
     let a = Mat::from_fn(n, n, |i, j| if i.max(j) < order { given[(i, j)] } else { f64::from(i == j) });
+    let overflows = judge.trial.inputs() == "overflowing";
     if order > n {
         judge.equal("info", &Mat::full(1, 1, -1.0));
+    } else if overflows {
+        judge.info(n + 1);
     }
-    if order > n || !succeeded(judge, &a) {
+    if order > n || overflows || !succeeded(judge, &a) {
         return require(judge, "that a failed inverse is NaN", all_nan(x));
     }
     // Elimination in registers makes XA − I small, and solving for the columns of a large inverse AX − I.

@@ -53,7 +53,7 @@ pub const GELS: Oracle = Oracle {
         "m/n=20/7,7/20 inputs=ill-conditioned,clustered,graded,zero-diagonal,zero-pivot,zero-column,huge,tiny",
         "m/n=20/7,7/20 nrhs=9,70,80 batch=5",
         "m/n/nrhs=64/64/16,33/40/2 batch=5",
-        "n=100 batch=6 inputs=zero-column",
+        "m/n=70/3,100/100 batch=6 inputs=zero-column",
         LARGE_SHAPES,
         BLOCKED,
         BLOCKED_LAYOUTS,

@@ -25,6 +25,7 @@ pub fn shape(draw: &mut Draw) {
     match inputs {
         "singular" => [first, second].into_iter().for_each(|k| a[(k, k)] = 0.0),
         "ill-conditioned" => [first, second].into_iter().for_each(|k| a[(k, k)] *= 1e-4),
+        "uneven" => (first % 2..n).step_by(2).for_each(|k| a[(k, k)] *= 64.0),
         "overflowing" => a[(first, first)] = 100.0 / largest,
         "largest" => a[(first, first)] = 0.9 * largest,
         _ => {}
