@@ -166,7 +166,6 @@ fn multiply(origin: vec2<u32>, first: u32, end: u32, is_doubtful: bool) {
     }
     workgroupBarrier();
     let found = atomicLoad(&flags[0]);
-    workgroupBarrier();
     if (found & NOT_FINITE) == 0u { multiply(origin, first, end, found != 0u); }
     if lane == 0u { refused_set(origin.x / {{ tile }}u, origin.y / {{ tile }}u, atomicLoad(&flags[0]) & NOT_FINITE); }
 {% endcall %}
