@@ -39,10 +39,9 @@ var<workgroup> class_maxima: array<array<u32, {{ classes }}>, {{ plan.teams }}>;
 // The largest `value` in the team or, if that spans subgroups, in this lane's subgroup.
 fn near_max(value: u32) -> u32 {
     var most = value;
-{% if plan.subgroup and plan.lanes >= plan.subgroup %}
-    most = subgroupMax(most);
-{% elif plan.subgroup or plan.tier == "subgroup" %}
-    {% for half in [64, 32, 16, 8, 4, 2, 1] if half < plan.lanes %}
+{% if plan.subgroup or plan.tier == "subgroup" %}
+    {# NVIDIA's driver 580 can make a subroutine of the built-in maximum, which leaves out lanes by a stale predicate. #}
+    {% for half in [64, 32, 16, 8, 4, 2, 1] if half < [plan.lanes, plan.subgroup or plan.lanes]|min %}
     most = max(most, subgroupShuffleXor(most, {{ half }}u));
     {% endfor %}
 {% elif plan.tier == "workgroup" %}

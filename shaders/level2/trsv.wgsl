@@ -94,11 +94,11 @@ fn lay_out_tile() {
 fn take_step{{ slot }}(step: u32, holds_rows: bool) {
     let tile = tile_of(step);
     if holds_rows & (step == turn) { handed[row % STEP / 4u][part] = (start - sums) * scale; }
-{{ fetch((slot + depth - 1) % depth, "step + %du"|format(depth - 1)) }}
     workgroupBarrier();
     if lane == {{ plan.lanes - 1 }}u {
 {{ substitute() }}
     }
+{{ fetch((slot + depth - 1) % depth, "step + %du"|format(depth - 1)) }}
     workgroupBarrier();
     let x = solved[tile][part];
     let a = blocks[{{ slot }}];

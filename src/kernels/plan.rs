@@ -79,8 +79,7 @@ impl Plan {
         let grouped = matches!(kernel.sharing, Sharing::Groups { .. });
         let aligned = |&size: &usize| {
             let fixed = size == gpu.info().subgroup_max_size as usize && (teams * lanes).is_multiple_of(size);
-            // Where the first subgroup held all the rows and the others idled, an f64 LU was wrong on NVIDIA's driver 580.
-            fixed && (size.is_multiple_of(lanes) || (lanes.is_multiple_of(size) && rows > size))
+            fixed && (size.is_multiple_of(lanes) || lanes.is_multiple_of(size))
         };
         let in_teams = matches!(kernel.sharing, Sharing::Team { .. }) && tier != Tier::Thread;
         let subgroup = gpu.subgroup_size().filter(aligned).filter(|_| in_teams).unwrap_or(0);

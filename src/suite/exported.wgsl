@@ -43,6 +43,12 @@ fn main(
     {% set operands = values|rejectattr("name", "eq", "info")|list %}
     {% for v in operands %}
     var {{ v.name }}_in: {{ type(v) }};
+        {% if v.is_argument and v.is_shared %}
+    // A caller may leave anything past the last row.
+            {% for j in range(v.shape[1] if v.has_columns else 1) %}
+    {{ v.name }}_in[{{ (v.shape[0] - 1) // lanes }}]{{ "[%d]"|format(j) if v.has_columns else "" }} = {{ v.scalar }}(7);
+            {% endfor %}
+        {% endif %}
         {% if v.is_argument %}
     {% call(entry, stored) each_entry(v) %}{{ v.name }}_in{{ entry }} = {{ v.scalar }}({{ stored }});{% endcall %}
         {% endif %}

@@ -32,6 +32,7 @@ const FURTHER: &[(&str, &str, &str, &str)] = &[
         "m/n/k=132/68/52 batch=4 beta=0.5 inputs=graded,lopsided,non-finite",
         "device=split-staggered",
     ),
+    ("gemm", "stray-reads", "m/n/k=132/132/64 batch=24 inputs=lopsided", "device=split-staggered"),
     ("orgqr gels", "races", "n=100 batch=2", "device=staggered"),
     ("ldlt", "races", "n=100 batch=5 inputs=random,zero-diagonal", "device=staggered"),
     ("trsv", "races", "n=601 batch=2 uplo=L,U", "device=staggered"),

@@ -115,6 +115,14 @@ mod tests {
     use super::*;
     use crate::validate::Library;
 
+    /// NVIDIA's driver 580 compiles these wrongly in some kernels only, so no choice of sizes would be sure to show it.
+    #[test]
+    fn no_shader_has_a_built_in_reduction_over_a_subgroup() {
+        let calls = ["Add", "Mul", "Min", "Max", "And", "Or", "Xor"].map(|name| format!("subgroup{name}("));
+        let users = shader_files().into_iter().filter(|(_, text)| calls.iter().any(|call| text.contains(call)));
+        assert_eq!(Vec::from_iter(users.map(|(file, _)| file)), [""; 0]);
+    }
+
     /// Software adapters take other plans, so nothing else compiles these before a card does.
     #[test]
     fn the_kernels_of_an_nvidia_card_are_valid_and_fit_its_workgroup_memory() {

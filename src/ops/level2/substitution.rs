@@ -8,7 +8,7 @@ pub(in crate::ops) const LARGEST: usize = 8192;
 const SHARE: usize = 64;
 /// The 4×4 blocks side by side in one step, and the steps whose blocks a lane holds at once.
 const ACROSS: usize = 4;
-const DEPTH: usize = 2;
+const DEPTH: usize = 3;
 /// These lanes hold no rows, so that the one which substitutes never waits for a neighbour's loads.
 const RESERVED: usize = 32;
 

@@ -37,7 +37,7 @@ pub(super) fn units_for(product: &Product, launcher: &Launcher, form: &Form) -> 
 
 /// The most terms in the kernel's one running sum, and the most entries of a factor that the scratch holds.
 fn capacity(units: MatrixUnits) -> (usize, usize) {
-    if units.is_eager { (256, 1 << 16) } else { (4096, 1 << 25) }
+    if units.is_eager { (576, 1 << 17) } else { (4096, 1 << 25) }
 }
 
 /// The rows and the terms of a split factor.

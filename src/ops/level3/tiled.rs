@@ -10,7 +10,11 @@ pub(super) const SMALLEST_TILE: usize = 32;
 
 /// The most terms that are added one after another. Each run costs a pass over C, and its error grows with its length.
 fn running_sum(k: usize) -> usize {
-    if k < 2048 { 256 } else { 512 }
+    match k {
+        ..2048 => 256,
+        2048..4096 => 512,
+        _ => 1024,
+    }
 }
 
 /// With `redone`, only the squares of that side which the operand `refused` marks are computed.
@@ -25,11 +29,14 @@ pub(super) fn kernel(product: &Product, launcher: &Launcher, form: &Form, redone
         _ => 64,
     };
     let tile = hints.tile.filter(|&tile| tile > 0).unwrap_or(usual_tile);
+    let room = launcher.gpu.limits().max_compute_workgroup_storage_size as usize;
     // A lane's blocks of 4×4, down and across, and the depth of a panel.
     let (quads, depth) = match (tile, hints.block.unwrap_or(if tile == SMALLEST_TILE { 4 } else { 8 })) {
         (32 | 64, 4) => ([1, 1], 16),
         (64, 8) => ([2, 1], 8),
-        (128, 8) => ([if launcher.real == DType::F32 { 4 } else { 2 }, 2], 8),
+        (128, 8) if launcher.real == DType::F32 => ([4, 2], 8),
+        (128, 8) if room >= 32 << 10 => ([2, 2], 16),
+        (128, 8) => ([2, 2], 8),
         _ => return Err(Error::argument("tile", "and block must be 32 and 4, 64 and 4, 64 and 8, or 128 and 8")),
     };
     let (tile, quads) = match redone {
@@ -37,7 +44,6 @@ pub(super) fn kernel(product: &Product, launcher: &Launcher, form: &Form, redone
         _ => (tile, quads),
     };
     let panel_bytes = 2 * depth * tile * launcher.real.size();
-    let room = launcher.gpu.limits().max_compute_workgroup_storage_size as usize;
     Error::check_limit("bytes of workgroup memory", panel_bytes as u64, room as u64)?;
     let buffers = (room / panel_bytes).min(2);
     // Lanes that fetch single runs write parts of one vector at the same time, which SPIR-V allows but WGSL does not.

@@ -25,7 +25,16 @@ pub const GESV: Oracle = Oracle {
     op: "gesv",
     reference: "faer, PA − LU and B − AX",
     quick: &["n=0,1,3", QUICK_HARD, "n=5 nrhs=0,3,19 inputs=random,zero-column"],
-    full: &[FEWER_SIZES, HARD, SCALES, BLOCKED, BLOCKED_HARD, BLOCKED_LAYOUTS, "n=32,100 nrhs=2,17 batch=5"],
+    full: &[
+        FEWER_SIZES,
+        HARD,
+        SCALES,
+        BLOCKED,
+        BLOCKED_HARD,
+        BLOCKED_LAYOUTS,
+        "n=32,100 nrhs=2,17 batch=5",
+        "n=21,24,52,55,60,63,64 nrhs=3 batch=5",
+    ],
     structural: &["n=5", "n/nrhs=8/3"],
     judge: |judge| match factors(judge) {
         true => solution(judge, &judge.inputs["A"], judge.inputs["A"].norm_max(), &judge.outputs["B"]),

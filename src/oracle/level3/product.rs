@@ -26,11 +26,16 @@ pub fn shape(draw: &mut Draw) {
             "graded" => rows.row_iter_mut().for_each(|mut row| row *= 2f64.powi(draw.rng.random_range(-55..55))),
             // One entry dwarfs the rest of its row, but meets only zeros, so the small ones must keep their digits.
             "lopsided" => {
-                let row = any_row();
-                rows.as_mut().col_mut(0).fill(0.0);
+                let (row, last) = (any_row(), rows.ncols() - 1);
+                rows.as_mut().col_mut(last).fill(0.0);
                 if index == chosen {
-                    rows[(row, 0)] = 2f64.powi(draw.rng.random_range(24..56));
+                    rows[(row, last)] = 2f64.powi(draw.rng.random_range(24..56));
                 }
+            }
+            // The same in every row of both factors.
+            "crossed" => {
+                rows.as_mut().col_mut(index % 2).fill(2f64.powi(40));
+                rows.as_mut().col_mut(1 - index % 2).fill(0.0);
             }
             "non-finite" => {
                 for (row, value) in [f64::NAN, f64::INFINITY].map(|value| (any_row(), value)) {
