@@ -56,11 +56,11 @@ fn pieces_share_their_scratch(context: &Context) -> Verdict {
         let (a, b) = (gpu.zeros::<f32>(&[batch, 256, k])?, gpu.zeros(&[batch, k, 256])?);
         glass::gemm(&a, &b, &gpu.zeros(&[batch, 256, 256])?).plan(gpu).map(|plan| plan.scratch_bytes)
     };
-    let (one_piece, factors) = (bytes(gpu, 1, 256)?, 2 * 256 * 256 * 4);
+    let (one_piece, factors) = (bytes(gpu, 1, 512)?, 2 * 256 * 512 * 4);
     let needed =
         if context.devices.usual.device().limits().max_storage_buffers_per_shader_stage > 8 { factors } else { 0 };
     require(one_piece / factors * factors, needed)?;
-    require((bytes(gpu, 3, 512)?, bytes(&gpu.without_matrix_units(), 1, 256)?), (one_piece, 0))
+    require((bytes(gpu, 3, 1024)?, bytes(&gpu.without_matrix_units(), 1, 512)?), (one_piece, 0))
 }
 
 /// WebGPU's 16 KiB hold M·Y at order 56, and no copy of an operand beside it. At order 65 M·Y is scratch.
