@@ -40,7 +40,7 @@ pub(super) fn precompile(gpu: &Gpu, embedding: &Embedding, hints: glass::Hints) 
 
 /// The most elements in the pools of a group of several jobs.
 fn group_elements() -> usize {
-    let mut host = sysinfo::System::new();
+    let Ok(mut host) = sysinfo::System::new() else { return 0 };
     host.refresh_memory();
     let bytes = host.available_memory().min(host.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory));
     ((bytes / BYTES_PER_ELEMENT) as usize).min(ELEMENTS_PER_CORE * rayon::current_num_threads())

@@ -22,7 +22,7 @@ impl Gpu {
     ///
     /// ```
     /// let refusal = glass::Gpu::open()?.zeros::<f32>(&[1 << 30, 1 << 30]).unwrap_err();
-    /// assert!(matches!(refusal, glass::Error::Limit { need, limit, .. } if need == 1 << 62 && limit < need));
+    /// std::assert_matches!(refusal, glass::Error::Limit { need, limit, .. } if need == 1 << 62 && limit < need);
     /// # Ok::<(), glass::Error>(())
     /// ```
     pub fn zeros<T: Element>(&self, shape: &[usize]) -> Result<Tensor<T>> {

@@ -19,7 +19,7 @@ impl Routine {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut args = Vec::new();
         for (argument, spec) in &self.arguments {
-            let input = Some(&entry.input).filter(|_| argument.name == name);
+            let input = (argument.name == name).then_some(&entry.input);
             let given = match (input, argument.array()) {
                 (Some(Input::LeftOut), _) => None,
                 (Some(Input::Literal(value)), _) => Some(Given::Json(value.clone())),

@@ -2,6 +2,7 @@
 
 use super::{Folder, Ran};
 use serde_json::{Value, json};
+use std::assert_matches;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -75,7 +76,7 @@ fn the_level_3_block_holds_only_there() {
     spec["level-3"] = json!({"edge": [{"label": "planted", "special": "NaN"}]});
     let filters = "scal/f32/spec/alpha gemm/f32/spec/alpha";
     let ran = Folder::new().write("alpha.json", spec.to_string()).glass(&format!("test {filters} --specs . --json"));
-    assert!(matches!(&failures(&ran)[..], [(id, _)] if id.starts_with("gemm/")), "{}", ran.stdout);
+    assert_matches!(&failures(&ran)[..], [(id, _)] if id.starts_with("gemm/"), "{}", ran.stdout);
 }
 
 #[test]
@@ -105,7 +106,7 @@ fn a_missing_spec_fails_its_op() {
     std::fs::create_dir(folder.path("routines")).unwrap();
     folder.write("routines/mine.json", r#"{"routines": ["scal"], "params": {"x": {"spec": "absent"}}}"#);
     let ran = folder.glass("test scal/spec --specs . --json");
-    assert!(matches!(&failures(&ran)[..], [(_, message)] if message.contains("params/absent.json is missing")));
+    assert_matches!(&failures(&ran)[..], [(_, message)] if message.contains("params/absent.json is missing"));
 }
 
 #[test]

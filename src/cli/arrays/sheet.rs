@@ -53,7 +53,7 @@ impl<'a> Sheet<'a> {
         let mut lines = text.rsplit(['\n', '\r']).map(str::trim);
         let last = lines.find(|line| line.contains(char::is_alphanumeric) && !is_comment(line)).unwrap_or_default();
         let commas_separate = stated != Some(Decimal::Comma) || last.contains('"');
-        let delimiter = [b';', b'\t', b','].into_iter().find(|&byte| last.contains(char::from(byte)));
+        let delimiter = b";\t,".iter().copied().find(|&byte| last.contains(char::from(byte)));
         Self { text, delimiter: delimiter.filter(|&byte| byte != b',' || commas_separate).unwrap_or(b' ') }
     }
 

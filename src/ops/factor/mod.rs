@@ -38,11 +38,11 @@ const fn output(name: &'static str, shape: &'static str) -> Param {
 /// Refuses sizes that are not in ascending order. Those that the call lacks are passed over.
 fn require_ascending(sizes: &Sizes, names: &[&'static str]) -> Result<()> {
     let known: Vec<_> = names.iter().filter_map(|&name| Some((name, sizes.get(name)?))).collect();
-    match known.windows(2).find(|pair| pair[0].1 > pair[1].1) {
+    match known.array_windows().find(|[(_, size), (_, most)]| size > most) {
         Some(&[(name, size), (bound, most)]) => {
             Err(Error::argument(name, format_args!("must be <= {bound} ({most}), but it is {size}")))
         }
-        _ => Ok(()),
+        None => Ok(()),
     }
 }
 
