@@ -11,7 +11,10 @@ run: build
 	$(GLASS) bench posv/f32 --profile quick
 	$(GLASS) receipt show
 
-test: build
+# This builds the binary too. `build` picks other features in the dependencies, and so would compile them twice.
+test:
+	cargo test --locked --release --no-run
+	ci/ensure-driver $(GLASS)
 	cargo test --locked --release
 	$(GLASS) test
 
