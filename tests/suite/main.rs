@@ -3,6 +3,7 @@
 mod modes;
 mod reports;
 mod selection;
+mod translation;
 
 use serde_json::Value;
 use std::process::Command;

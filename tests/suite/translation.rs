@@ -1,9 +1,12 @@
-//! Translates every WGSL file in a folder to SPIR-V and, unless it uses f64, to HLSL and MSL, as wgpu would on each platform.
+//! Translates shaders to SPIR-V and, unless they use f64, to HLSL and MSL, as wgpu would on each platform.
 
+use super::test_in;
 use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use rayon::prelude::*;
-use std::{error::Error, fs, path::Path};
+use std::path::{Path, PathBuf};
+use std::{error::Error, fs};
+use tempfile::TempDir;
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -30,11 +33,12 @@ fn translate(path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn main() -> Result<()> {
-    let folder = std::env::args_os().nth(1).ok_or("usage: translate FOLDER")?;
-    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    let fails = |path: &&_| translate(Path::new(path)).inspect_err(|error| eprintln!("{path:?}: {error:?}")).is_err();
-    let failed = paths.par_iter().filter(fails).count();
-    println!("{} shaders translated, {failed} failed", paths.len() - failed);
-    if failed > 0 || paths.is_empty() { Err("not every shader translates".into()) } else { Ok(()) }
+#[test]
+fn every_shader_of_the_quick_profile_translates() {
+    let folder = TempDir::new().unwrap();
+    test_in(&folder, "--profile quick --shaders .").ends(0, "Wrote the WGSL");
+    let paths = Vec::from_iter(fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()));
+    let fault = |path: &PathBuf| translate(path).err().map(|error| format!("{}: {error:?}", path.display()));
+    assert_eq!(paths.par_iter().filter_map(fault).collect::<Vec<_>>(), [""; 0]);
+    assert!(paths.len() > 1000);
 }
