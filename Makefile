@@ -11,13 +11,11 @@ run: build
 	$(GLASS) bench posv/f32 --profile quick
 	$(GLASS) receipt show
 
-# This builds the binary too. `build` picks other features in the dependencies, and so would compile them twice.
-test:
-	cargo test --locked --release --no-run
-	ci/ensure-driver $(GLASS)
+test: build
 	cargo test --locked --release
 	$(GLASS) test
 
+# With an example, cargo picks the same features in the dependencies as for the tests, and so compiles them once.
 build:
-	cargo build --locked --release
+	cargo build --locked --release --bins --example solve_batch
 	ci/ensure-driver $(GLASS)
