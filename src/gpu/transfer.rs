@@ -73,22 +73,22 @@ impl Gpu {
     }
 
     /// A uniform buffer that holds `contents`. Making one costs more than the rest of a call, so recent ones are kept.
-    pub(crate) fn uniform_buffer(&self, contents: Vec<u8>) -> Result<wgpu::Buffer> {
+    pub(crate) fn uniform_buffer(&self, contents: &[u8]) -> Result<wgpu::Buffer> {
         let kept = || self.uniforms.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(buffer) = kept().get(&contents) {
+        if let Some(buffer) = kept().get(contents) {
             return Ok(buffer.clone());
         }
         // wgpu's `create_buffer_init` panics once the device is lost.
         let (size, usage) = (contents.len() as u64, BufferUsages::UNIFORM);
         let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: true };
         let buffer = self.guarded(|device| device.create_buffer(&descriptor))?;
-        buffer.get_mapped_range_mut(..).map_err(Error::device)?.copy_from_slice(&contents);
+        buffer.get_mapped_range_mut(..).map_err(Error::device)?.copy_from_slice(contents);
         self.guarded(|_| buffer.unmap())?;
         let mut kept = kept();
         if kept.len() >= MOST_UNIFORM_BUFFERS {
             kept.clear();
         }
-        kept.insert(contents, buffer.clone());
+        kept.insert(contents.to_vec(), buffer.clone());
         Ok(buffer)
     }
 

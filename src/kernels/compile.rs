@@ -52,22 +52,51 @@ fn by_name<S: Serializer>(accesses: &[Access], serializer: S) -> std::result::Re
     accesses.iter().map(|access| (access.operand.name, access)).collect::<BTreeMap<_, _>>().serialize(serializer)
 }
 
+/// A pipeline that the device has, or the way to make it.
+pub(super) enum Lookup {
+    Found(Pipeline),
+    Missing(Recipe),
+}
+
+/// All that another thread needs to compile a specialisation.
+pub(super) struct Recipe {
+    pub key: Vec<u8>,
+    shader: &'static str,
+    variables: Value,
+    trusted: bool,
+    /// For each storage binding.
+    writable: Vec<bool>,
+}
+
 impl Specialisation<'_> {
-    pub fn pipeline(&self, gpu: &Gpu) -> Result<Pipeline> {
+    pub fn look_up(&self, gpu: &Gpu) -> Result<Lookup> {
         let key = Key::of(self);
-        let slot = gpu.pipelines.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        let found =
+            gpu.pipelines.lock().unwrap_or_else(PoisonError::into_inner).get(&key).and_then(|slot| slot.get().cloned());
+        let recipe = || {
+            let writable = self.bindings.iter().map(|binding| binding.writable).collect();
+            Recipe { key, shader: self.shader, variables: Serde(self).into(), trusted: self.trusted, writable }
+        };
+        Ok(found.transpose()?.map_or_else(|| Lookup::Missing(recipe()), Lookup::Found))
+    }
+}
+
+impl Recipe {
+    pub fn pipeline(&self, gpu: &Gpu) -> Result<Pipeline> {
+        let slot =
+            gpu.pipelines.lock().unwrap_or_else(PoisonError::into_inner).entry(self.key.clone()).or_default().clone();
         slot.get_or_init(|| self.compile(gpu)).clone()
     }
 
     fn compile(&self, gpu: &Gpu) -> Result<Pipeline> {
         let source = match &gpu.renderer {
-            Some((render, original)) => match render(self.shader, Serde(self).into())? {
+            Some((render, original)) => match render(self.shader, self.variables.clone())? {
                 Some(source) => source,
                 None => return self.pipeline(original),
             },
-            None => render(&TEMPLATES, self.shader, Serde(self).into())?,
+            None => render(&TEMPLATES, self.shader, self.variables.clone())?,
         };
-        let storage = self.bindings.iter().map(|b| wgpu::BufferBindingType::Storage { read_only: !b.writable });
+        let storage = self.writable.iter().map(|writable| wgpu::BufferBindingType::Storage { read_only: !writable });
         let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
             binding,
             visibility: wgpu::ShaderStages::COMPUTE,

@@ -1,11 +1,12 @@
 //! Turns kernels into dispatches that fit the device's limits.
 
-use super::bindings::{self, Binding};
+use super::bindings;
 use super::compile::Specialisation;
 use super::kernel::Kernel;
+use super::pending::{self, Pending};
 use super::{Hints, KernelPlan, Operand, operand::Access, plan::Plan, uniforms::Uniforms};
 use crate::Result;
-use crate::gpu::{Axis, DType, Dispatch, Gpu, Prepared, View, coalesce, element_count, halves};
+use crate::gpu::{Axis, DType, Gpu, Prepared, View, coalesce, element_count, halves};
 use minijinja::value::Serde;
 use std::collections::BTreeMap;
 
@@ -18,7 +19,7 @@ pub(crate) struct Launcher<'a> {
     /// The precision that shaders know as `real`.
     pub real: DType,
     pub hints: Hints,
-    prepared: Prepared,
+    pending: Vec<Pending>,
     reused: BTreeMap<&'static str, View>,
     /// Where there is one, dispatches are noted here and nothing is compiled.
     pub notes: Option<Notes>,
@@ -33,11 +34,11 @@ pub(crate) struct Notes {
 
 impl<'a> Launcher<'a> {
     pub fn new(gpu: &'a Gpu, real: DType, hints: Hints) -> Self {
-        Self { gpu, real, hints, prepared: Prepared::default(), reused: BTreeMap::new(), notes: None }
+        Self { gpu, real, hints, pending: Vec::new(), reused: BTreeMap::new(), notes: None }
     }
 
-    pub fn finish(self) -> Prepared {
-        self.prepared
+    pub fn finish(self) -> Result<Prepared> {
+        pending::prepare(self.gpu, &self.pending)
     }
 
     /// Scratch of words, which the next request for the same `purpose` may overwrite.
@@ -137,30 +138,10 @@ impl<'a> Launcher<'a> {
             return Ok(());
         }
 
-        let pipeline = specialisation.pipeline(self.gpu)?;
+        let pipeline = specialisation.look_up(self.gpu)?;
         let rows = workgroups.div_ceil(self.gpu.limits().max_compute_workgroups_per_dimension as usize).max(1);
         let grid = [workgroups.div_ceil(rows) as u32, rows as u32];
-        let bindings = self.bind_group(&pipeline.layout, uniforms.into_bytes(), &bindings)?;
-        self.prepared.dispatches.push(Dispatch { pipeline: pipeline.compute, bindings, grid });
+        self.pending.push(Pending { pipeline, uniforms: uniforms.into_bytes(), bindings, grid });
         Ok(())
-    }
-
-    fn bind_group(
-        &self,
-        layout: &wgpu::BindGroupLayout,
-        contents: Vec<u8>,
-        bindings: &[Binding],
-    ) -> Result<wgpu::BindGroup> {
-        let uniforms = self.gpu.uniform_buffer(contents)?;
-        self.gpu.guarded(|device| {
-            let windows = bindings.iter().map(|Binding { buffer, bytes, .. }| {
-                let size = wgpu::BufferSize::new(bytes.end - bytes.start);
-                wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: bytes.start, size })
-            });
-            let resources = (0..).zip([uniforms.as_entire_binding()].into_iter().chain(windows));
-            let entries: Vec<_> =
-                resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
-        })
     }
 }

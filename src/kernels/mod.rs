@@ -11,6 +11,7 @@ mod key;
 mod launcher;
 mod link;
 mod operand;
+mod pending;
 mod plan;
 mod query;
 mod relocate;

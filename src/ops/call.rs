@@ -185,7 +185,7 @@ impl Call {
 
     /// As [`Self::prepare`], with `hints` in place of the measured plan.
     pub fn prepare_with(&self, gpu: &Gpu, hints: Hints) -> Result<Prepared> {
-        self.launch(gpu, hints, false).map(Launcher::finish)
+        self.launch(gpu, hints, false, Launcher::finish)
     }
 
     /// Checks the call and tells how it would run, with its scratch and workgroup memory. Nothing is compiled or run.
@@ -195,7 +195,7 @@ impl Call {
 
     /// As [`Self::plan`], with `hints` in place of the measured plan.
     pub fn plan_with(&self, gpu: &Gpu, hints: Hints) -> Result<CallPlan> {
-        let mut notes = self.launch(gpu, hints, true)?.notes.unwrap_or_default();
+        let mut notes = self.launch(gpu, hints, true, |launcher| Ok(launcher.notes.unwrap_or_default()))?;
         notes.buffers.retain(|buffer| self.arrays().all(|(_, view)| view.buffer() != Some(buffer)));
         notes.buffers.sort();
         notes.buffers.dedup();
@@ -208,7 +208,13 @@ impl Call {
         self.op.retype[usize::from(self.dtype == DType::F64)](self)
     }
 
-    fn launch<'a>(&self, gpu: &'a Gpu, hints: Hints, only_plan: bool) -> Result<Launcher<'a>> {
+    fn launch<'a, T>(
+        &self,
+        gpu: &'a Gpu,
+        hints: Hints,
+        only_plan: bool,
+        finish: fn(Launcher<'a>) -> Result<T>,
+    ) -> Result<T> {
         let checked = Checked::new(self)?;
         if !gpu.supports(self.dtype) {
             return Err(Error::Unsupported("f64"));
@@ -216,7 +222,7 @@ impl Call {
         let launch = |hints| {
             let mut launcher = Launcher::new(gpu, self.dtype, hints);
             launcher.notes = only_plan.then(Default::default);
-            (self.op.launch)(&checked, &mut launcher).map(|()| launcher)
+            (self.op.launch)(&checked, &mut launcher).and_then(|()| finish(launcher))
         };
         let batch = crate::gpu::element_count(checked.batch.iter().copied());
         let measured = gpu.plans().lookup(self.op.name, self.dtype, |name| checked.sizes.get(name), batch);
