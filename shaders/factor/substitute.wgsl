@@ -51,6 +51,28 @@ const NOT_FINITE = {{ n + 1 }}i;
 {# Loads that are issued together share their cache lines, and wait for memory only once. #}
 {% set ahead = unrolled and not operands.a.stage %}
 
+alias Entries = array<real, {{ [columns, 1]|max }}>;
+alias Sides = array<Entries, {{ plan.lane_rows }}>;
+
+{% for down, diagonal in [[true, lower], [false, upper]] if diagonal != "absent" %}{% for top in slots %}
+{% set reached = range(top, plan.lane_rows) if down else range(top + 1) %}
+// Row k, which is in slot {{ top }}, leaves the rows that come later. The factor's entries in their column k are given.
+fn {{ "down" if down else "up" }}_from_{{ top }}(x: ptr<function, Sides>, k: u32, {% for slot in reached %}entry{{ slot }}: real, {% endfor %}
+    {{- "by: Pivot, " if diagonal == "non-unit" else "" }}{{ "partners: Keys" if blocks else "" }}) {
+    let own = array(Entries({% for j in range([columns, 1]|max) %}
+        {{ ("over((*x)[%d][%d], by)" if diagonal == "non-unit" else "(*x)[%d][%d]")|format(top, j) }},{% endfor %}));
+{{ pivoting.offer("own", "k", range(columns), [0]) }}
+    {% for j in range(columns) %}
+    let known{{ j }} = {{ pivoting.offered("own", "k", j, [0]) }};
+        {% for slot in reached %}
+        {% set reduced = "true" if slot != top else "(%s %s k)"|format(team.row(slot), ">" if down else "<") %}
+    (*x)[{{ slot }}][{{ j }}] = select((*x)[{{ slot }}][{{ j }}], fma(-entry{{ slot }}, known{{ j }}, (*x)[{{ slot }}][{{ j }}]),
+        {{ reduced }} {{ "& (partners[%d] != k)"|format(slot) if blocks else "" }});
+        {% endfor %}
+    {% endfor %}
+}
+{% endfor %}{% endfor %}
+
 {# Substitutes down the lower factor, or up the upper one. #}
 {% macro sweep(down, diagonal) %}
 {% set run = runs.down if down else runs.up %}
@@ -62,20 +84,8 @@ const NOT_FINITE = {{ n + 1 }}i;
     {% for e in (range(run) if down else range(run)|reverse) %}
         {% set top = (window[0] * run + e) // plan.lanes %}
         {% set reached = range(top, plan.lane_rows) if down else range(top + 1) %}
-        {
-            let k = first + {{ e }}u;
-            let own = array(array<real, {{ [columns, 1]|max }}>({% for j in range([columns, 1]|max) %}
-                {{ "over(x[%d][%d], by%d)"|format(top, j, top) if diagonal == "non-unit" else "x[%d][%d]"|format(top, j) }},{% endfor %}));
-{{ pivoting.offer("own", "k", range(columns), [0]) }}
-        {% for j in range(columns) %}
-            let known{{ j }} = {{ pivoting.offered("own", "k", j, [0]) }};
-            {% for slot in reached %}
-            {% set reduced = "true" if slot != top else "(%s %s k)"|format(team.row(slot), ">" if down else "<") %}
-            x[{{ slot }}][{{ j }}] = select(x[{{ slot }}][{{ j }}], fma(-{{ stored }}_{{ slot }}[{{ e }}], known{{ j }}, x[{{ slot }}][{{ j }}]),
-                {{ reduced }} {{ "& (origin%d.partner != k)"|format(slot) if blocks else "" }});
-            {% endfor %}
-        {% endfor %}
-        }
+        {{ "down" if down else "up" }}_from_{{ top }}(&x, first + {{ e }}u, {% for slot in reached %}{{ stored }}_{{ slot }}[{{ e }}], {% endfor %}
+            {{- "by%d, "|format(top) if diagonal == "non-unit" else "" }}{{ "partners" if blocks else "" }});
     {% endfor %}
 {% endcall %}
 {% if diagonal == "non-unit" %}
@@ -86,7 +96,7 @@ const NOT_FINITE = {{ n + 1 }}i;
 {% endmacro %}
 
 {% call entry.main(early=read_factor(true) if ahead and lower != "absent" else "") %}
-    var x: array<array<real, {{ [columns, 1]|max }}>, {{ plan.lane_rows }}>;
+    var x: Sides;
     var failed = 0u;
 {% for slot in slots %}
     let i{{ slot }} = min({{ team.row(slot) }}, LAST);
@@ -102,6 +112,9 @@ const NOT_FINITE = {{ n + 1 }}i;
     let by{{ slot }} = as_pivot(pivot{{ slot }});
     if {{ team.row(slot) }} < N && !is_usable(pivot{{ slot }}) { failed = earlier(failed, i{{ slot }} + 1u); }
 {% endfor %}
+{% if blocks %}
+    let partners = Keys({% for slot in slots %}origin{{ slot }}.partner, {% endfor %});
+{% endif %}
 {% if continues %}
     // Teams with other columns of this problem may have stored NOT_FINITE already.
     let info = select(info_get(), 0, info_get() == NOT_FINITE);
