@@ -31,9 +31,17 @@ addresses and different banks. A triangle, of C or of A, needs whole squares.
 {% set owns_b = down == 1 and operands.b.unit != 0 %}
 alias Sums = array<array<real, {{ width }}>, {{ height }}>;
 
+{% set stride = slab.size if depth else [operands.a.width, operands.b.width]|max if plain else 4 %}
+{% for terms in range(1, stride + 1) %}
+fn add_{{ terms }}(sums: ptr<function, Sums>, a: array<array<real, {{ terms }}>, {{ height }}>, b: array<array<real, {{ width }}>, {{ terms }}>) {
+    {% for t in range(terms) %}{% for r in range(height) %}{% for c in range(width) %}
+    (*sums)[{{ r }}][{{ c }}] = fma(a[{{ r }}][{{ t }}], b[{{ t }}][{{ c }}], (*sums)[{{ r }}][{{ c }}]);
+    {% endfor %}{% endfor %}{% endfor %}
+}
+{% endfor %}
+
 {# Adds the terms from `first` up to `end`, for the block that is `place` down and across. #}
 {% macro accumulate(first, end) %}
-{% set stride = slab.size if depth else [operands.a.width, operands.b.width]|max if plain else 4 %}
 {% for l in range(first, end) if l == first or l % stride == 0 %}
 {% set terms = [end - l, stride - l % stride]|min %}
     {
@@ -58,9 +66,7 @@ alias Sums = array<array<real, {{ width }}>, {{ height }}>;
     {% endif %}
 {{ block.load(operands.b, "b", ["%du"|format(l), "j"], [terms, width, range(terms), spread.columns], [none, column_bound]) }}
 {% endif %}
-{% for t in range(terms) %}{% for r in range(height) %}{% for c in range(width) %}
-        sums[{{ r }}][{{ c }}] = fma(a[{{ r }}][{{ t }}], b[{{ t }}][{{ c }}], sums[{{ r }}][{{ c }}]);
-{% endfor %}{% endfor %}{% endfor %}
+        add_{{ terms }}(&sums, a, b);
     }
 {% endfor %}
 {% endmacro %}

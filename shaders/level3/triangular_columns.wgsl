@@ -63,11 +63,20 @@ fn store_column(column: u32, result: WholeColumn) {
     {{ "known = x[%d];"|format(step) if solves else "" }}
 {% endmacro %}
 
-{% macro receive(row, step, depth) %}
-    a = block_at({{ row }}u, {{ step }});
-{% for j in (range(depth) if forwards else range(depth)|reverse) %}
-{{ triangular.apply("x[%d]"|format(row), range([n - 4 * row, 4]|min), "known", j, 1) }}
+{# The blocks off the diagonal are whole, but for those along the matrix's far edge. #}
+{% set edge = [4, n % 4] if upper else [n % 4, 4] %}
+{% for height, depth in ([[4, 4], edge] if n % 4 else [[4, 4]]) %}
+fn receive_{{ height }}x{{ depth }}(given: Entries, a: Block, known: Entries) -> Entries {
+    var x = given;
+    {% for j in (range(depth) if forwards else range(depth)|reverse) %}
+{{ triangular.apply("x", range(height), "known", j, 1) }}
+    {% endfor %}
+    return x;
+}
 {% endfor %}
+
+{% macro receive(row, step, depth) %}
+    x[{{ row }}] = receive_{{ [n - 4 * row, 4]|min }}x{{ depth }}(x[{{ row }}], block_at({{ row }}u, {{ step }}), known);
 {% endmacro %}
 
 fn sweep(given: WholeColumn) -> WholeColumn {
