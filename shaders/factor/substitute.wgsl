@@ -54,21 +54,25 @@ const NOT_FINITE = {{ n + 1 }}i;
 alias Entries = array<real, {{ [columns, 1]|max }}>;
 alias Sides = array<Entries, {{ plan.lane_rows }}>;
 
+{# The slots whose rows come no earlier in the sweep than those of slot `top`. #}
+{% macro reached(down, top) %}
+{% for slot in (range(top, plan.lane_rows) if down else range(top + 1)) %}{{ caller(slot) }}{% endfor %}
+{% endmacro %}
+
 {% for down, diagonal in [[true, lower], [false, upper]] if diagonal != "absent" %}{% for top in slots %}
-{% set reached = range(top, plan.lane_rows) if down else range(top + 1) %}
 // Row k, which is in slot {{ top }}, leaves the rows that come later. The factor's entries in their column k are given.
-fn {{ "down" if down else "up" }}_from_{{ top }}(x: ptr<function, Sides>, k: u32, {% for slot in reached %}entry{{ slot }}: real, {% endfor %}
+fn {{ "down" if down else "up" }}_from_{{ top }}(x: ptr<function, Sides>, k: u32, {% call(slot) reached(down, top) %}entry{{ slot }}: real, {% endcall %}
     {{- "by: Pivot, " if diagonal == "non-unit" else "" }}{{ "partners: Keys" if blocks else "" }}) {
     let own = array(Entries({% for j in range([columns, 1]|max) %}
         {{ ("over((*x)[%d][%d], by)" if diagonal == "non-unit" else "(*x)[%d][%d]")|format(top, j) }},{% endfor %}));
 {{ pivoting.offer("own", "k", range(columns), [0]) }}
     {% for j in range(columns) %}
     let known{{ j }} = {{ pivoting.offered("own", "k", j, [0]) }};
-        {% for slot in reached %}
+        {% call(slot) reached(down, top) %}
         {% set reduced = "true" if slot != top else "(%s %s k)"|format(team.row(slot), ">" if down else "<") %}
     (*x)[{{ slot }}][{{ j }}] = select((*x)[{{ slot }}][{{ j }}], fma(-entry{{ slot }}, known{{ j }}, (*x)[{{ slot }}][{{ j }}]),
         {{ reduced }} {{ "& (partners[%d] != k)"|format(slot) if blocks else "" }});
-        {% endfor %}
+        {% endcall %}
     {% endfor %}
 }
 {% endfor %}{% endfor %}
@@ -83,8 +87,7 @@ fn {{ "down" if down else "up" }}_from_{{ top }}(x: ptr<function, Sides>, k: u32
 {{ read_runs(down, window[0], "first", stored) if not ahead else "" }}
     {% for e in (range(run) if down else range(run)|reverse) %}
         {% set top = (window[0] * run + e) // plan.lanes %}
-        {% set reached = range(top, plan.lane_rows) if down else range(top + 1) %}
-        {{ "down" if down else "up" }}_from_{{ top }}(&x, first + {{ e }}u, {% for slot in reached %}{{ stored }}_{{ slot }}[{{ e }}], {% endfor %}
+        {{ "down" if down else "up" }}_from_{{ top }}(&x, first + {{ e }}u, {% call(slot) reached(down, top) %}{{ stored }}_{{ slot }}[{{ e }}], {% endcall %}
             {{- "by%d, "|format(top) if diagonal == "non-unit" else "" }}{{ "partners" if blocks else "" }});
     {% endfor %}
 {% endcall %}

@@ -32,7 +32,13 @@ addresses and different banks. A triangle, of C or of A, needs whole squares.
 alias Sums = array<array<real, {{ width }}>, {{ height }}>;
 
 {% set stride = slab.size if depth else [operands.a.width, operands.b.width]|max if plain else 4 %}
-{% for terms in range(1, stride + 1) %}
+{% set last = (k - 1) // depth * depth if depth else 0 %}
+{# The terms of a slab, or all if there is none, are added in runs. One of these ends where the last slab does. #}
+{% set extent = depth or k %}
+{% set cuts = range(0, extent, stride)|chain([k - last, extent])|unique|sort %}
+{% set runs = namespace(lengths=[]) %}
+{% for start, end in cuts|zip(cuts[1:]) %}{% set runs.lengths = runs.lengths + [end - start] %}{% endfor %}
+{% for terms in runs.lengths|unique %}
 fn add_{{ terms }}(sums: ptr<function, Sums>, a: array<array<real, {{ terms }}>, {{ height }}>, b: array<array<real, {{ width }}>, {{ terms }}>) {
     {% for t in range(terms) %}{% for r in range(height) %}{% for c in range(width) %}
     (*sums)[{{ r }}][{{ c }}] = fma(a[{{ r }}][{{ t }}], b[{{ t }}][{{ c }}], (*sums)[{{ r }}][{{ c }}]);
@@ -42,8 +48,7 @@ fn add_{{ terms }}(sums: ptr<function, Sums>, a: array<array<real, {{ terms }}>,
 
 {# Adds the terms from `first` up to `end`, for the block that is `place` down and across. #}
 {% macro accumulate(first, end) %}
-{% for l in range(first, end) if l == first or l % stride == 0 %}
-{% set terms = [end - l, stride - l % stride]|min %}
+{% for l, terms in cuts|zip(runs.lengths) if first <= l and l < end %}
     {
         var a: array<array<real, {{ terms }}>, {{ height }}>;
         var b: array<array<real, {{ width }}>, {{ terms }}>;
@@ -93,7 +98,6 @@ fn b_deposit(b: OwnB) { own_b = b; }
 fn block_sums(place: vec2<u32>) -> Sums {
     var sums = Sums();
 {% if depth %}
-    {% set last = (k - 1) // depth * depth %}
     var a_next = a_fetch(0u);
     var b_next = b_fetch(0u);
     {{ "for (var first = 0u; ; first += %du)"|format(depth) if last else "" }} {
