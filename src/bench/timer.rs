@@ -1,6 +1,6 @@
 //! Repeated measurements, the same way for glass and for its peers.
 
-use std::sync::{Mutex, PoisonError};
+use parking_lot::Mutex;
 use std::time::{Duration, Instant};
 
 /// An idle card drops its clocks, and needs this much work to raise them again.
@@ -33,7 +33,7 @@ impl Timing {
 
 /// Warms up and measures. `sample(count)` runs the work `count` times back to back, and returns each run's time.
 pub fn measure<E>(mut sample: impl FnMut(usize) -> Result<Vec<f64>, E>) -> Result<Timing, E> {
-    let mut last_work = LAST_WORK.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut last_work = LAST_WORK.lock();
     // The first run also loads modules and clears buffers.
     sample(1)?;
     let is_warm = last_work.is_some_and(|last| last.elapsed() < COOLS_AFTER);

@@ -21,9 +21,10 @@ pub(crate) use tensor::View;
 pub use tensor::{Storage, Tensor};
 
 use crate::{Error, Result};
+use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 const POLLING: Duration = Duration::from_micros(100);

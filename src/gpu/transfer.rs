@@ -3,7 +3,7 @@
 use super::{DType, Element, Gpu, Storage, Tensor, View, element_count};
 use crate::{Error, Result};
 use rayon::prelude::*;
-use std::sync::{PoisonError, mpsc};
+use std::sync::mpsc;
 use wgpu::BufferUsages;
 
 /// Transfers go in pieces of this many bytes, which bounds the staging memory.
@@ -74,8 +74,7 @@ impl Gpu {
 
     /// A uniform buffer that holds `contents`. Making one costs more than the rest of a call, so recent ones are kept.
     pub(crate) fn uniform_buffer(&self, contents: &[u8]) -> Result<wgpu::Buffer> {
-        let kept = || self.uniforms.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(buffer) = kept().get(contents) {
+        if let Some(buffer) = self.uniforms.lock().get(contents) {
             return Ok(buffer.clone());
         }
         // wgpu's `create_buffer_init` panics once the device is lost.
@@ -84,7 +83,7 @@ impl Gpu {
         let buffer = self.guarded(|device| device.create_buffer(&descriptor))?;
         buffer.get_mapped_range_mut(..).map_err(Error::device)?.copy_from_slice(contents);
         self.guarded(|_| buffer.unmap())?;
-        let mut kept = kept();
+        let mut kept = self.uniforms.lock();
         if kept.len() >= MOST_UNIFORM_BUFFERS {
             kept.clear();
         }

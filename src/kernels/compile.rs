@@ -8,7 +8,7 @@ use include_dir::{Dir, include_dir};
 use minijinja::{Environment, UndefinedBehavior, Value, syntax::SyntaxConfig, value::Serde};
 use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
-use std::sync::{LazyLock, PoisonError};
+use std::sync::LazyLock;
 
 /// The templates, by their paths under `shaders/`.
 pub static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
@@ -71,8 +71,7 @@ pub(super) struct Recipe {
 impl Specialisation<'_> {
     pub fn look_up(&self, gpu: &Gpu) -> Result<Lookup> {
         let key = Key::of(self);
-        let found =
-            gpu.pipelines.lock().unwrap_or_else(PoisonError::into_inner).get(&key).and_then(|slot| slot.get().cloned());
+        let found = gpu.pipelines.lock().get(&key).and_then(|slot| slot.get().cloned());
         let recipe = || {
             let writable = self.bindings.iter().map(|binding| binding.writable).collect();
             Recipe { key, shader: self.shader, variables: Serde(self).into(), trusted: self.trusted, writable }
@@ -83,8 +82,7 @@ impl Specialisation<'_> {
 
 impl Recipe {
     pub fn pipeline(&self, gpu: &Gpu) -> Result<Pipeline> {
-        let slot =
-            gpu.pipelines.lock().unwrap_or_else(PoisonError::into_inner).entry(self.key.clone()).or_default().clone();
+        let slot = gpu.pipelines.lock().entry(self.key.clone()).or_default().clone();
         slot.get_or_init(|| self.compile(gpu)).clone()
     }
 

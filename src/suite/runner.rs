@@ -106,17 +106,17 @@ pub(super) fn on_all_cores(count: usize, work: impl Fn(usize) + Sync) {
 mod tests {
     use super::*;
     use crate::suite::Profile;
-    use std::sync::Mutex;
+    use parking_lot::Mutex;
     use std::time::Duration;
 
     /// What the watchdog says of a run of one case.
     fn stops(case: fn(&Context) -> Verdict) -> Vec<String> {
         let devices = Devices::open(glass::adapter::find(None).unwrap(), false).unwrap();
         let (cases, said) = ([Case::new("dot/mine".into(), Profile::Quick, case)], Mutex::new(Vec::new()));
-        Watchdog::over(Duration::MAX, &|message| said.lock().unwrap().push(message.to_string()), |watchdog| {
+        Watchdog::over(Duration::MAX, &|message| said.lock().push(message.to_string()), |watchdog| {
             Runner { devices: &devices, seed: 0, watchdog }.run(&cases, |_| ())
         });
-        said.into_inner().unwrap()
+        said.into_inner()
     }
 
     #[test]

@@ -5,9 +5,10 @@ use crate::oracle::Setup;
 use glass::dynamic::HostCall;
 use glass::{CallPlan, KernelPlan};
 use minijinja::Value;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 
 /// The call that a case makes. Its buffers may hold zeros in place of the case's inputs.
 pub struct Outline {
@@ -57,7 +58,7 @@ impl<'a> Survey<'a> {
         let known = Mutex::new((HashMap::new(), Vec::new()));
         let index_of = |kernel: Rendering| {
             let key = key(&kernel.variables);
-            let (indices, kernels) = &mut *known.lock().unwrap_or_else(PoisonError::into_inner);
+            let (indices, kernels) = &mut *known.lock();
             *indices.entry(key).or_insert_with(|| {
                 kernels.push(kernel);
                 kernels.len() - 1
@@ -78,7 +79,7 @@ impl<'a> Survey<'a> {
             Some(Surveyed { case, kernels, elements })
         };
         let cases = cases.par_iter().filter_map(survey).collect();
-        let (indices, kernels) = known.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let (indices, kernels) = known.into_inner();
         Self { kernels, cases, indices: Arc::new(indices) }
     }
 }
@@ -136,13 +137,13 @@ mod tests {
                 Ok(plan) => plan.kernels,
                 Err(miss) => return Some(format!("{}: {miss:?}", case.id)),
             };
-            let is_new = |kernel: &&KernelPlan| seen.lock().unwrap().insert((room, key(&kernel.variables)));
+            let is_new = |kernel: &&KernelPlan| seen.lock().insert((room, key(&kernel.variables)));
             let mut needs = kernels.iter().filter(is_new).map(KernelPlan::workgroup_bytes);
             needs
                 .find(|bytes| !bytes.as_ref().is_ok_and(|bytes| *bytes <= room))
                 .map(|bytes| format!("{}: {bytes:?}", case.id))
         };
         assert_eq!(cases.par_iter().filter_map(fault).collect::<Vec<_>>(), [""; 0]);
-        assert!(seen.into_inner().unwrap().len() > 1000);
+        assert!(seen.into_inner().len() > 1000);
     }
 }

@@ -1,8 +1,9 @@
 //! Ends a run that cannot go on: a case has hung, or the device is lost or out of memory.
 
+use parking_lot::Mutex;
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 const LONGEST_NAP: Duration = Duration::from_secs(1);
@@ -22,7 +23,7 @@ impl Watchdog<'_> {
             let (_working, done) = mpsc::channel::<()>();
             scope.spawn(move || {
                 while done.recv_timeout(limit.min(LONGEST_NAP)) == Err(RecvTimeoutError::Timeout) {
-                    let overdue = watchdog.running().first().filter(|(start, _)| start.elapsed() > limit).cloned();
+                    let overdue = watchdog.running.lock().first().filter(|(start, _)| start.elapsed() > limit).cloned();
                     if let Some((_, name)) = overdue {
                         let cause = format!("it has not ended after {limit:?}, so a kernel may have hung");
                         watchdog.stop(&name, &format!("{cause}. --timeout changes the limit"));
@@ -33,15 +34,11 @@ impl Watchdog<'_> {
         })
     }
 
-    fn running(&self) -> MutexGuard<'_, BTreeSet<(Instant, String)>> {
-        self.running.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(super) fn timed<T>(&self, name: &str, work: impl FnOnce() -> T) -> T {
         let entry = (Instant::now(), name.to_string());
-        self.running().insert(entry.clone());
+        self.running.lock().insert(entry.clone());
         let result = work();
-        self.running().remove(&entry);
+        self.running.lock().remove(&entry);
         result
     }
 
@@ -49,7 +46,8 @@ impl Watchdog<'_> {
         self.stopped.get_or_init(|| {
             // The cases share one queue, so any of them may be at fault.
             let others = self
-                .running()
+                .running
+                .lock()
                 .iter()
                 .filter(|entry| entry.1 != name)
                 .map(|entry| format!("\n  also running: {}", entry.1))

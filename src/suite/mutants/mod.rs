@@ -13,12 +13,13 @@ use equivalent::Equivalent;
 use glass::shaders::{render, templates};
 use hunt::Hunt;
 use minijinja::Value;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use sites::{Change, Site};
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 /// The effort that a mutant has had by the end of each round. All have one round before any has the next, and only
 /// named ones have the last.
@@ -116,10 +117,6 @@ fn changed(
     })
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl<'a> Mutator<'a> {
     pub fn new(runner: Runner<'a>, cases: &'a [Case], wanted: &'a Wanted) -> Self {
         let most_elements = if let Wanted::Drawn { .. } = wanted { MOST_ELEMENTS } else { usize::MAX };
@@ -147,7 +144,7 @@ impl<'a> Mutator<'a> {
             let fate = match (hunt.pursue(budgets[round]), listed) {
                 (Fate::Caught { by, .. }, Some(_)) => Fate::Refuted { by },
                 (Fate::Survived { cases, of }, _) if cases < of && round + 1 < rounds => {
-                    locked(&undecided).push(hunt);
+                    undecided.lock().push(hunt);
                     Fate::Undecided { cases }
                 }
                 (Fate::Survived { .. }, Some(entry)) => Fate::Equivalent { reason: entry.reason.clone() },
@@ -159,13 +156,13 @@ impl<'a> Mutator<'a> {
         };
         let queue = Mutex::new(order.iter());
         on_all_cores(count.min(order.len()), |_| {
-            std::iter::from_fn(|| locked(&queue).next()).any(|&index| pursue(Hunt::new(self, index), 0));
+            std::iter::from_fn(|| queue.lock().next()).any(|&index| pursue(Hunt::new(self, index), 0));
         });
         for round in 1..budgets.len() {
-            let hunts = std::mem::take(&mut *locked(&undecided));
+            let hunts = std::mem::take(&mut *undecided.lock());
             let (count, hunts) = (hunts.len(), Mutex::new(hunts));
             on_all_cores(count, |_| {
-                let hunt = locked(&hunts).pop();
+                let hunt = hunts.lock().pop();
                 hunt.map(|hunt| pursue(hunt, round));
             });
         }
