@@ -38,15 +38,17 @@ fn main(
 ) {
     let thread = index;
 {% endif %}
-    let first = (group.x * {{ threads }}u + thread) / {{ lanes }}u * {{ length }}u;
+    let problem = (group.x * {{ threads }}u + thread) / {{ lanes }}u;
+    let first = problem * {{ length }}u;
 {% if team %}
+    // A caller may leave anything past the last row, so every other problem has NaN there.
+    let stray = select(7.0, bitcast<f32>(0x7fc00000u | problem), problem % 2u == 1u);
     {% set operands = values|rejectattr("name", "eq", "info")|list %}
     {% for v in operands %}
     var {{ v.name }}_in: {{ type(v) }};
         {% if v.is_argument and v.is_shared %}
-    // A caller may leave anything past the last row.
             {% for j in range(v.shape[1] if v.has_columns else 1) %}
-    {{ v.name }}_in[{{ (v.shape[0] - 1) // lanes }}]{{ "[%d]"|format(j) if v.has_columns else "" }} = {{ v.scalar }}(7);
+    {{ v.name }}_in[{{ (v.shape[0] - 1) // lanes }}]{{ "[%d]"|format(j) if v.has_columns else "" }} = {{ v.scalar }}({{ "stray" if v.scalar == real else 7 }});
             {% endfor %}
         {% endif %}
         {% if v.is_argument %}

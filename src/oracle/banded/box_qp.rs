@@ -11,12 +11,13 @@ pub const BOX_QP: Oracle = Oracle {
     quick: &[
         "n=0,1",
         "n=3 inputs=ill-conditioned,singular,linear,open,pinned,degenerate,indefinite,empty,unbounded,tiny,huge",
+        "n=3 inputs=saddle",
         "n=3 tol=1e-3 uplo=upper",
         "n=17 batch=5 inputs=ill-conditioned max_iters=400",
     ],
     full: &[
         "n=2,7,16,33 inputs=random,ill-conditioned,nearly-singular,singular,graded,open,degenerate",
-        "n=7,33 inputs=linear,pinned,indefinite,empty,tiny,huge",
+        "n=7,33 inputs=linear,pinned,indefinite,saddle,empty,tiny,huge",
         "n=7 inputs=unbounded",
         "n=64,128 batch=3 inputs=random,ill-conditioned,singular",
         "n=33 inputs=ill-conditioned tol=1e-5,each",
@@ -49,7 +50,7 @@ fn shape(draw: &mut Draw) {
         match (kind, (i.0 + k) % 3) {
             ("open", 0) => l[i] = f64::NEG_INFINITY,
             ("open", 1) => u[i] = f64::INFINITY,
-            ("unbounded", _) => (l[i], u[i]) = (f64::NEG_INFINITY, f64::INFINITY),
+            ("unbounded" | "saddle", _) => (l[i], u[i]) = (f64::NEG_INFINITY, f64::INFINITY),
             ("pinned", 0) => u[i] = l[i],
             ("degenerate", _) => unconstrained[i] = unconstrained[i].clamp(l[i], u[i]),
             _ => {}
@@ -57,6 +58,12 @@ fn shape(draw: &mut Draw) {
     }
     match kind {
         "indefinite" => p[(k, k)] *= -1.0,
+        // The diagonal stays positive, so only the factorization can tell.
+        "saddle" => {
+            let next = (k + 1) % n;
+            let coupling = 2.0 * (p[(k, k)] * p[(next, next)]).sqrt();
+            (p[(k, next)], p[(next, k)]) = (coupling, coupling);
+        }
         "empty" => l[(k, 0)] = u[(k, 0)] + 1.0,
         // The slope in the null space is plainly not zero.
         "unbounded" => q = (&q - &p * &q) / (&q - &p * &q).norm_max() + &p * &q,
@@ -74,7 +81,7 @@ fn shape(draw: &mut Draw) {
 fn judge(judge: &mut Judge) {
     let (inputs, outputs) = (judge.inputs, judge.outputs);
     match judge.trial.inputs() {
-        "indefinite" => return judge.info(2),
+        "indefinite" | "saddle" => return judge.info(2),
         "empty" => return judge.info(3),
         // Rounding decides whether it is the factorization that shows it.
         "unbounded" => return judge.info(if outputs.scalar("info") == 2.0 { 2 } else { 1 }),

@@ -11,7 +11,7 @@ pub const FEWER_SIZES: &str = "n=2,4,7,8,12,16,17,32,33,64";
 pub const HARD: &str = "n=3,13,32 inputs=ill-conditioned,clustered,graded,zero-diagonal,zero-pivot,zero-column,rank-deficient,diagonal,signs,huge,tiny";
 pub const SCALES: &str = "n=8 scale=1e-3,1e3,mixed";
 pub const LARGE_LAYOUTS: &str = "n=32 storage=padded,aligned,column-major";
-pub const BLOCKED: &str = "n=96,100,256,512 batch=2";
+pub const BLOCKED: &str = "n=97,100,256,512 batch=2";
 pub const BLOCKED_HARD: &str = "n=100 batch=3 inputs=ill-conditioned,zero-diagonal,zero-column,huge,tiny";
 pub const BLOCKED_LAYOUTS: &str = "n=100 batch=6 active=given storage=padded,column-major,reversed,nested";
 pub const BLOCKED_BENCH: &str = "n/batch=128/2048,256/512,512/128";
@@ -41,6 +41,8 @@ pub fn matrix(draw: &mut Draw, m: usize, n: usize, symmetric: bool) -> Mat<f64> 
             "zero-diagonal" if i == j => 0.0,
             "zero-pivot" if i + j == 0 => 0.0,
             "zero-column" if if m < n { i == k } else { j == k || (symmetric && i == k) } => 0.0,
+            "nan" if (i, j) == (0, k) => f64::NAN,
+            "infinite" if (i, j) == (0, k) => f64::INFINITY,
             "diagonal" if i != j => 0.0,
             "dominant" if i == j => (n as f64 + entry.abs()).copysign(entry),
             "signs" => entry.signum(),

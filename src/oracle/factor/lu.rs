@@ -101,8 +101,15 @@ pub const INV: Oracle = Oracle {
 pub const DET: Oracle = Oracle {
     op: "det",
     reference: "faer",
-    quick: &["n=0,1,3", "n=5 inputs=ill-conditioned,zero-diagonal,zero-column,huge,tiny"],
-    full: &["n=4,8,13,32,64", "n=13 inputs=graded,clustered,diagonal", BLOCKED, BLOCKED_HARD, BLOCKED_LAYOUTS],
+    quick: &["n=0,1,3", "n=5 inputs=ill-conditioned,zero-diagonal,zero-column,huge,tiny,nan,infinite"],
+    full: &[
+        "n=4,8,13,32,64",
+        "n=13 inputs=graded,clustered,diagonal",
+        "n=13,100 batch=6 inputs=nan,infinite",
+        BLOCKED,
+        BLOCKED_HARD,
+        BLOCKED_LAYOUTS,
+    ],
     structural: &["n=5"],
     bench: &["n/batch=4/4194304,16/262144"],
     classes: &[Class::A],
@@ -204,7 +211,12 @@ fn inv(judge: &mut Judge) {
 }
 
 fn determinant(judge: &mut Judge) {
-    let a = &judge.inputs["A"];
+    let (a, outputs) = (&judge.inputs["A"], judge.outputs);
+    if !a.is_all_finite() {
+        require(judge, "that the problem is flagged", outputs.scalar("info") != 0.0);
+        let mut results = ["result", "sign"].into_iter().filter_map(|name| outputs.get(name));
+        return require(judge, "that the results are NaN", results.all(all_nan));
+    }
     let (n, zero) = (a.nrows(), first_zero_column(a));
     let (mut sign, mut logarithm, mut sensitivity) = (0.0, f64::NEG_INFINITY, 0.0);
     if zero == 0 {
