@@ -5,6 +5,7 @@ use crate::oracle::problem::{entries, mirrored, stacked};
 use crate::oracle::{Class, Draw, Judge, Oracle, SOLVERS};
 use faer::linalg::solvers::{LltError, Solve};
 use faer::{Mat, Side};
+use rand::RngExt;
 
 const SIZES: &str = "K/d=7/2,5/7,64/14,3/16,3/17,4/33,9/64,2/128,700/1 batch=3";
 const LAYOUTS: &str = "K/d=5/7 uplo=lower,upper storage=padded,column-major";
@@ -49,11 +50,14 @@ pub const BDSV_FACTOR: Oracle = Oracle {
 pub const BDSV_SOLVE: Oracle = Oracle {
     op: "bdsv_solve",
     reference: "faer on the dense matrix, and b − Ax",
-    quick: &["K/d=0/3,1/3,4/3 batch=5 uplo=lower,upper"],
+    quick: &["K/d=0/3,1/3,4/3 batch=5 uplo=lower,upper", "K/d=4/3 batch=9 inputs=infinite"],
     full: &[SIZES, LAYOUTS, "K/d=5/7 inputs=ill-conditioned"],
     shape: draw_factors,
     make_singular: Some(|problem| problem["F"][(0, 0)] = 0.0),
     judge: |judge| {
+        if judge.trial.inputs() == "infinite" {
+            return judge.info(judge.trial.sizes["K"] + 1);
+        }
         let factor = dense(judge.inputs.get("E"), &lower(judge, &judge.inputs["F"]), None);
         judge.info(0);
         solve(judge, &(&factor * factor.transpose()));
@@ -66,6 +70,10 @@ fn draw_factors(draw: &mut Draw) {
     let upper = draw.trial.is("uplo", "upper");
     draw.problem["E"] = stacked(e, d);
     draw.problem["F"] = stacked(f.into_iter().map(|f| if upper { f.transpose().to_owned() } else { f }), d);
+    if draw.trial.inputs() == "infinite" {
+        let block = draw.rng.random_range(0..draw.trial.sizes["K"]);
+        draw.problem["b"][(block, 0)] = f64::INFINITY;
+    }
 }
 
 fn lower(judge: &Judge, blocks: &Mat<f64>) -> Mat<f64> {
