@@ -41,9 +41,9 @@ pub const BDSV: Oracle = Oracle {
 pub const BDSV_FACTOR: Oracle = Oracle {
     op: "bdsv_factor",
     reference: "faer on the dense matrix, and A − CCᵀ",
-    quick: &["K/d=0/3,1/3,4/3 batch=5", "K/d=4/3 batch=9 inputs=indefinite"],
+    quick: &["K/d=0/3,1/3,4/3 batch=5", "K/d=4/3 batch=9 inputs=indefinite,infinite-corner"],
     full: &[SIZES, LAYOUTS],
-    judge: |judge| drop(factor(judge)),
+    judge: |judge| if judge.trial.inputs() == "infinite-corner" { judge.info(1) } else { drop(factor(judge)) },
     ..BDSV
 };
 

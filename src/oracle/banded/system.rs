@@ -33,6 +33,8 @@ pub fn draw(draw: &mut Draw) {
     let row = draw.rng.random_range(0..(blocks * d).max(1));
     match draw.trial.inputs() {
         "indefinite" => draw.problem["D"][(row, row % d)] *= -1.0,
+        // The first block of L is not used, but must be finite.
+        "infinite-corner" => draw.problem["L"][(row % d, 0)] = f64::INFINITY,
         "zero-diagonal" => draw.problem["D"][(row, row % d)] = 0.0,
         _ => {}
     }

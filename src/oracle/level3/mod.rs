@@ -44,6 +44,7 @@ const GEMM: Oracle = Oracle {
         "m/n/k=452/52/600 batch=1 device=split beta=0.5 inputs=positive",
         "m/n/k=52/52/52 batch=40 device=split beta=0.5 inputs=lopsided",
         "m/n/k=52/52/570 batch=2 device=split inputs=lopsided,crossed",
+        "m/n/k=52/52/52 batch=2 device=split inputs=disjoint scale=1e9",
         "m/n/k=2500/2/2 batch=1 device=cramped storage=column-major",
         "m/n/k=70/60/80 batch=2 device=cramped,webgpu storage=packed,column-major alpha=each beta=each",
     ],

@@ -37,6 +37,12 @@ pub fn shape(draw: &mut Draw) {
                 rows.as_mut().col_mut(index % 2).fill(2f64.powi(40));
                 rows.as_mut().col_mut(1 - index % 2).fill(0.0);
             }
+            // Half of the rows have no term in common with half of the other factor's, so those sums are exactly zero.
+            "disjoint" => {
+                for row in rows.row_iter_mut().step_by(2) {
+                    row.iter_mut().skip(index % 2).step_by(2).for_each(|entry| *entry = 0.0);
+                }
+            }
             "non-finite" => {
                 for (row, value) in [f64::NAN, f64::INFINITY].map(|value| (any_row(), value)) {
                     let column = draw.rng.random_range(0..rows.ncols());
