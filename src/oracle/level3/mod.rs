@@ -172,6 +172,7 @@ const TRSM: Oracle = Oracle {
         "m/n=18/6 lanes=1 uplo=U storage=packed,column-major",
         TRMM.full[7],
         "m/n=6/5,6/300,33/5,300/20 batch=6 uplo=L,U inputs=singular,ill-conditioned,uneven,overflowing",
+        "m/n=6/5,6/300,33/5,300/20 batch=30 inputs=overflowing-once",
         "m/n=6,70 batch=3 scale=1e-3,1e3,tiny,huge",
         "m/n=6/5,33/5 inputs=largest",
     ],

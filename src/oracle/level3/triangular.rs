@@ -26,13 +26,19 @@ pub fn shape(draw: &mut Draw) {
         "singular" => [first, second].into_iter().for_each(|k| a[(k, k)] = 0.0),
         "ill-conditioned" => [first, second].into_iter().for_each(|k| a[(k, k)] *= 1e-4),
         "uneven" => (first % 2..n).step_by(2).for_each(|k| a[(k, k)] *= 64.0),
-        "overflowing" => a[(first, first)] = 100.0 / largest,
+        "overflowing" | "overflowing-once" => a[(first, first)] = 100.0 / largest,
         "largest" => a[(first, first)] = 0.9 * largest,
         _ => {}
     }
     let rhs = if draw.problem.get("B").is_some() { "B" } else { "x" };
     if ["overflowing", "largest"].contains(&inputs) {
         draw.problem[rhs] = map(&draw.problem[rhs], |entry| 1e10 * (entry + 2.0));
+    }
+    // The other columns stay finite, so they cannot raise the flag in this one's place.
+    if inputs == "overflowing-once" {
+        let b = &mut draw.problem[rhs];
+        let column = draw.rng.random_range(0..b.ncols());
+        *b = Mat::from_fn(n, b.ncols(), |_, j| if j == column { 1e10 } else { 0.0 });
     }
 }
 
@@ -59,7 +65,7 @@ pub fn solve(judge: &mut Judge, trans: &str, rhs: &str) {
     if let Some(k) = (0..n).find(|&k| a[(k, k)] == 0.0) {
         return judge.info(k + 1);
     }
-    if trial.inputs() == "overflowing" {
+    if trial.inputs().starts_with("overflowing") {
         return judge.info(n + 1);
     }
     judge.info(0);
