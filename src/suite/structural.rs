@@ -37,6 +37,9 @@ const FURTHER: &[(&str, &str, &str, &str)] = &[
     ("ldlt", "races", "n=100 batch=5 inputs=random,zero-diagonal", "device=staggered"),
     ("trsv", "races", "n=601 batch=2 uplo=L,U", "device=staggered"),
     ("reduce", "races", "n=1100001 batch=1", "device=staggered"),
+    // Only products have tiles, so the hint must not reach another kernel's order of summation.
+    ("reduce", "tier", "n=1100001 batch=1", "tile=32"),
+    ("trsv", "tier", "n=601 batch=2", "tile=32"),
     // Ties between rows that lie in different subgroups.
     ("getrf", "lanes", "n=40 batch=9 inputs=signs,near-ties", "lanes=64"),
     // Otherwise only software adapters cut a chain of steps into several dispatches.

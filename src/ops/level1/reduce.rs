@@ -111,7 +111,6 @@ impl Fold {
             self.shader == Self::NORM.shader || (self.state == State::Indexed && launcher.real == DType::F32);
         match len {
             ..=LONGEST_SHORT => SEGMENT,
-            _ if launcher.hints.tile.is_some() => launcher.hints.tile.unwrap(),
             _ if is_costly => 2 * LONG_SEGMENT,
             _ => LONG_SEGMENT,
         }

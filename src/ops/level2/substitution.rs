@@ -22,7 +22,7 @@ pub(in crate::ops) fn panels(launcher: &Launcher, batch_rank: usize, n: usize, u
         threads(panel) <= limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x) as usize
             && bytes(panel) <= limits.max_compute_workgroup_storage_size as usize
     };
-    let panel = launcher.hints.tile.or([256, 128].into_iter().find(fits)).unwrap_or(64);
+    let panel = [256, 128].into_iter().find(fits).unwrap_or(64);
     let count = n.div_ceil(panel);
     let kernel = |step: usize| {
         let first = panel * if upper { count - 1 - step } else { step };
