@@ -73,13 +73,12 @@ subgroupShuffleXor({{ column }}[{{ slot }}], {{ half }}u)
 
 {#
 Declares `fn NAME(values: array<TYPE, plan.lane_rows>) -> TYPE`, which gives every lane the rows' values folded by the
-WGSL function `combine`: a sum, or an arg-max of (value, index) pairs. TYPE is `real` or `vec2<real>`. Row i meets row
-i + half for each power of two in turn, so the tree depends on the number of rows alone.
+WGSL function `combine`. The number of rows is a power of two. Row i meets row i + half for each smaller power in turn,
+so the tree depends on the number of rows alone.
 #}
 {% macro declare_reduction(name, type, combine) %}
 {% set in_memory = plan.tier == "workgroup" %}
 {% set lanes = 1 if in_memory else plan.lanes %}
-{% set slots = plan.rows if in_memory else plan.lane_rows %}
 {% if in_memory %}
 var<workgroup> {{ name }}_rows: array<array<{{ type }}, {{ plan.rows }}>, {{ plan.teams }}>;
 {% endif %}
@@ -95,15 +94,10 @@ fn {{ name }}(values: array<{{ type }}, {{ plan.lane_rows }}>) -> {{ type }} {
     var partial = values;
 {% endif %}
 {% for half in [256, 128, 64, 32, 16, 8, 4, 2, 1] if half < plan.rows %}
-    {% for slot in range([half // lanes, 1]|max) if slot + half // lanes < slots %}
+    {% for slot in range([half // lanes, 1]|max) %}
     {
         let other = {{ "partial[%d]"|format(slot + half // lanes) if half >= lanes else "subgroupShuffleXor(partial[0], %du)"|format(half) }};
-        let combined = {{ combine }}(partial[{{ slot }}], other);
-        {% if half + (slot + 1) * lanes <= plan.rows %}
-        partial[{{ slot }}] = combined;
-        {% else %}
-        partial[{{ slot }}] = select(partial[{{ slot }}], combined, {{ row(slot) }} + {{ half }}u < {{ plan.rows }}u);
-        {% endif %}
+        partial[{{ slot }}] = {{ combine }}(partial[{{ slot }}], other);
     }
     {% endfor %}
 {% endfor %}

@@ -42,6 +42,10 @@ impl Judge<'_> {
         self.compare(what, got, expected, |_, _| 0.0);
     }
 
+    pub fn require(&mut self, what: &str, holds: bool) {
+        self.same(what, &Mat::full(1, 1, f64::from(holds)), &Mat::ones(1, 1));
+    }
+
     pub fn info(&mut self, expected: usize) {
         self.equal("info", &Mat::full(1, 1, expected as f64));
     }

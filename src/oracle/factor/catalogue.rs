@@ -11,7 +11,7 @@ pub const FEWER_SIZES: &str = "n=2,4,7,8,12,16,17,32,33,64";
 pub const HARD: &str = "n=3,13,32 inputs=ill-conditioned,clustered,graded,zero-diagonal,zero-pivot,zero-column,rank-deficient,diagonal,signs,huge,tiny";
 pub const SCALES: &str = "n=8 scale=1e-3,1e3,mixed";
 pub const LARGE_LAYOUTS: &str = "n=32 storage=padded,aligned,column-major";
-pub const BLOCKED: &str = "n=97,100,256,512 batch=2";
+pub const BLOCKED: &str = "n=96,97,100,256,512 batch=2";
 pub const BLOCKED_HARD: &str = "n=100 batch=3 inputs=ill-conditioned,zero-diagonal,zero-column,huge,tiny";
 pub const BLOCKED_LAYOUTS: &str = "n=100 batch=6 active=given storage=padded,column-major,reversed,nested";
 pub const BLOCKED_BENCH: &str = "n/batch=128/2048,256/512,512/128";
@@ -93,10 +93,6 @@ pub fn succeeded(judge: &mut Judge, a: &Mat<f64>) -> bool {
         judge.info(first_zero_column(a));
     }
     judge.outputs.scalar("info") == 0.0
-}
-
-pub fn require(judge: &mut Judge, what: &str, holds: bool) {
-    judge.close(what, &Mat::full(1, 1, f64::from(holds)), &Mat::full(1, 1, 1.0), |_, _| 0.0);
 }
 
 pub fn all_nan(matrix: &Mat<f64>) -> bool {

@@ -1,8 +1,6 @@
 //! Oracles for Cholesky factorizations and solves.
 
-use super::catalogue::{
-    self, BLOCKED, BLOCKED_BENCH, BLOCKED_LAYOUTS, FEWER_SIZES, as_lower, refusal, require, solution,
-};
+use super::catalogue::{self, BLOCKED, BLOCKED_BENCH, BLOCKED_LAYOUTS, FEWER_SIZES, as_lower, refusal, solution};
 use crate::oracle::problem::{entries, map};
 use crate::oracle::{Class, Draw, Judge, Oracle, SMALL_MATRICES, SOLVERS};
 use faer::linalg::solvers::{Llt, LltError, Solve};
@@ -146,10 +144,10 @@ fn factor(judge: &mut Judge) -> Option<(Mat<f64>, Llt<f64>)> {
     let n = judge.inputs.get("orders").map_or(given.nrows(), |orders| orders[(0, 0)] as usize);
     if n > given.nrows() {
         judge.equal("info", &Mat::full(1, 1, -1.0));
-        require(judge, "that A is kept", entries(given).all(|(i, j)| j > i || stored[(i, j)] == given[(i, j)]));
+        judge.require("that A is kept", entries(given).all(|(i, j)| j > i || stored[(i, j)] == given[(i, j)]));
         return None;
     }
-    require(judge, "that the rest is kept", entries(given).all(|(i, j)| j > i || i < n || stored[(i, j)].is_nan()));
+    judge.require("that the rest is kept", entries(given).all(|(i, j)| j > i || i < n || stored[(i, j)].is_nan()));
     let (given, l) = (given.submatrix(0, 0, n, n).to_owned(), stored.submatrix(0, 0, n, n).to_owned());
     let mut a = given.clone();
     if let Some(shift) = judge.inputs.get("shift") {

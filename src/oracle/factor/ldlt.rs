@@ -83,12 +83,12 @@ fn inertia(symmetric: &Mat<f64>, zero_below: f64) -> Mat<f64> {
 fn ldlt(judge: &mut Judge) {
     let (a, n) = (&judge.inputs["A"], judge.trial.sizes["n"]);
     let Some([p, l, d]) = unpack(&as_lower(judge, &judge.outputs["A"]), &judge.outputs["piv"]) else {
-        return require(judge, "that the pivots are valid", false);
+        return judge.require("that the pivots are valid", false);
     };
     let (bound, permuted) = (absolute(&l) * absolute(&d) * absolute(&l).transpose(), &p * a * p.transpose());
     let size = bound.norm_max();
     judge.close("LDLᵀ", &(&l * &d * l.transpose()), &permuted, |_, _| n as f64 * size);
-    require(judge, "that the factors have not grown", size <= GROWTH * n as f64 * a.norm_max());
+    judge.require("that the factors have not grown", size <= GROWTH * n as f64 * a.norm_max());
     if judge.trial.is("pivot", "false") {
         judge.equal("piv", &Mat::from_fn(n, 1, |k, _| k as f64));
     }

@@ -132,13 +132,13 @@ fn factors(judge: &mut Judge) -> bool {
     let (a, lu, piv) = (&judge.inputs["A"], &judge.outputs["A"], &judge.outputs["piv"]);
     let n = a.nrows();
     if exchanges(piv).any(|(k, other)| !(k..n).contains(&other)) {
-        require(judge, "that each pivot lies from its own row on", false);
+        judge.require("that each pivot lies from its own row on", false);
         return false;
     }
     let (l, u) = (unit_lower(lu), upper(lu, n));
     let bound = absolute(&l) * absolute(&u);
     judge.close("LU", &(&l * &u), &(permutation(n, exchanges(piv)) * a), |i, j| n as f64 * bound[(i, j)]);
-    require(judge, "that no entry of L exceeds 1", l.norm_max() <= 1.0 + judge.trial.call.dtype.epsilon());
+    judge.require("that no entry of L exceeds 1", l.norm_max() <= 1.0 + judge.trial.call.dtype.epsilon());
     judge.info(first_zero_pivot(judge, lu));
     succeeded(judge, a)
 }
@@ -198,7 +198,7 @@ fn inv(judge: &mut Judge) {
         judge.info(n + 1);
     }
     if order > n || overflows || !succeeded(judge, &a) {
-        return require(judge, "that a failed inverse is NaN", all_nan(x));
+        return judge.require("that a failed inverse is NaN", all_nan(x));
     }
     // Elimination in registers makes XA − I small, and solving for the columns of a large inverse AX − I.
     let (what, product) = if n <= 64 { ("XA", x * &a) } else { ("AX", &a * x) };
@@ -213,9 +213,9 @@ fn inv(judge: &mut Judge) {
 fn determinant(judge: &mut Judge) {
     let (a, outputs) = (&judge.inputs["A"], judge.outputs);
     if !a.is_all_finite() {
-        require(judge, "that the problem is flagged", outputs.scalar("info") != 0.0);
+        judge.require("that the problem is flagged", outputs.scalar("info") != 0.0);
         let mut results = ["result", "sign"].into_iter().filter_map(|name| outputs.get(name));
-        return require(judge, "that the results are NaN", results.all(all_nan));
+        return judge.require("that the results are NaN", results.all(all_nan));
     }
     let (n, zero) = (a.nrows(), first_zero_column(a));
     let (mut sign, mut logarithm, mut sensitivity) = (0.0, f64::NEG_INFINITY, 0.0);

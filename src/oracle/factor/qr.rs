@@ -101,7 +101,7 @@ fn gels(judge: &mut Judge) {
     let (given, b, x) = (&judge.inputs["A"], &judge.inputs["B"], &judge.outputs["X"]);
     let (m, n) = given.shape();
     if !succeeded(judge, &if m < n { given.transpose().to_owned() } else { given.clone() }) {
-        return require(judge, "that a failed solution is NaN", all_nan(x));
+        return judge.require("that a failed solution is NaN", all_nan(x));
     }
     if m.min(n) == 0 {
         return judge.equal("X", &Mat::zeros(n, b.ncols()));

@@ -173,13 +173,12 @@ fn rotmg(judge: &mut Judge) {
     judge.close("H·(x1, y1)", &(&h * mat![[x1], [y1]]), &mat![[x], [0.0]], |i, j| bound[(i, j)]);
     let bound = size.transpose() * diagonal(e1.abs(), e2.abs()) * &size;
     judge.close("HᵀDH", &(h.transpose() * diagonal(e1, e2) * &h), &diagonal(d1, d2), |i, j| bound[(i, j)]);
-    let in_range = |weight: f64| f64::from(weight == 0.0 || weight.abs().log2().abs() <= 24.0);
-    judge.same("whether the weights are within 4096² of 1", &mat![[in_range(e1), in_range(e2)]], &Mat::ones(1, 2));
+    let in_range = |weight: f64| weight == 0.0 || weight.abs().log2().abs() <= 24.0;
+    judge.require("that the weights are within 4096² of 1", in_range(e1) && in_range(e2));
     // Only a weight that would leave that range is scaled. With d2 < 0, cancellation blurs where that starts.
     let (first, second) = (d1 * x1 * x1, d2 * y1 * y1);
     let growth = 1.0 + first.min(second) / first.max(second);
     if d2 > 0.0 && [d1, d2].iter().all(|weight| (weight / growth).log2().abs() < 23.99) {
-        let is_scaled = f64::from(judge.outputs["param"][(0, 0)] == -1.0);
-        judge.same("whether H is scaled", &mat![[is_scaled]], &Mat::zeros(1, 1));
+        judge.require("that H is not scaled", judge.outputs["param"][(0, 0)] != -1.0);
     }
 }
