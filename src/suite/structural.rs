@@ -4,7 +4,7 @@ use super::execute::{judged, outputs, read_back};
 use super::fault::Fault;
 use super::{Context, Miss, Profile, Verdict};
 use crate::oracle::{self, Embedding, Filler, Problem, STORAGES, Setup, Trial};
-use glass::registry::Op;
+use glass::{DType, registry::Op};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
 /// Checks a trial under a variation of its setup.
@@ -33,6 +33,7 @@ const FURTHER: &[(&str, &str, &str, &str)] = &[
         "device=split-staggered",
     ),
     ("gemm", "stray-reads", "m/n/k=132/132/64 batch=24 inputs=lopsided", "device=split-staggered"),
+    ("gemm", "matrix-units", "m/n/k=288/288/64 batch=12 inputs=random,non-finite", "device=split"),
     ("orgqr gels", "races", "n=100 batch=2", "device=staggered"),
     ("ldlt", "races", "n=100 batch=5 inputs=random,zero-diagonal", "device=staggered"),
     ("trsv", "races", "n=601 batch=2 uplo=L,U", "device=staggered"),
@@ -54,7 +55,10 @@ const FURTHER: &[(&str, &str, &str, &str)] = &[
 pub fn further(op: &Op) -> Vec<(Setup, Property)> {
     let mut list = Vec::new();
     for &(_, name, setups, variations) in FURTHER.iter().filter(|row| row.0.split(' ').any(|name| name == op.name)) {
-        let check = properties(op).iter().find(|known| known.name == name).expect("a row names a property").check;
+        let check = match name {
+            "matrix-units" => uses_matrix_units,
+            _ => properties(op).iter().find(|known| known.name == name).expect("a row names a property").check,
+        };
         for setup in Setup::grid(setups) {
             let property = |variation| Property { name, variation, profile: Profile::Full, check, turn: None };
             list.extend(Setup::grid(variations).into_iter().map(|variation| (setup.clone(), property(variation))));
@@ -126,6 +130,17 @@ fn same_bytes(context: &Context, trial: &Trial, plan: &Setup) -> Verdict {
     let got = outputs(context, &varied(trial, plan))?;
     require_same(&got, &outputs(context, trial)?, 0..got.len())?;
     Ok(Some(trial.judge(&got)?))
+}
+
+/// A tile that the units refuse is redone and comes out right, so only its rounding shows that too many were refused.
+fn uses_matrix_units(context: &Context, trial: &Trial, device: &Setup) -> Verdict {
+    let (split, plain) = (outputs(context, &varied(trial, device))?, outputs(context, trial)?);
+    match split.iter().zip(&plain).position(|(split, plain)| split.difference(plain).is_none()) {
+        Some(index) if trial.call.dtype == DType::F32 => {
+            Err(Miss::Failed(format!("the matrix units refused all of problem {index}")))
+        }
+        _ => Ok(Some(trial.judge(&split)?)),
+    }
 }
 
 /// A problem gives the same bytes alone and anywhere in a batch.
