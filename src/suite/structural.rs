@@ -33,7 +33,6 @@ const FURTHER: &[(&str, &str, &str, &str)] = &[
         "device=split-staggered",
     ),
     ("gemm", "stray-reads", "m/n/k=132/132/64 batch=24 inputs=lopsided", "device=split-staggered"),
-    ("gemm", "matrix-units", "m/n/k=288/288/64 batch=12 inputs=random,non-finite", "device=split"),
     ("orgqr gels", "races", "n=100 batch=2", "device=staggered"),
     ("ldlt", "races", "n=100 batch=5 inputs=random,zero-diagonal", "device=staggered"),
     ("trsv", "races", "n=601 batch=2 uplo=L,U", "device=staggered"),
@@ -52,17 +51,20 @@ const FURTHER: &[(&str, &str, &str, &str)] = &[
     ("potrf posv getrf gesv inv det ldlt geqrf gels", "isolation", "n=100 batch=6", ""),
 ];
 
-pub fn further(op: &Op) -> Vec<(Setup, Property)> {
+pub fn further(op: &Op, dtype: DType) -> Vec<(Setup, Property)> {
     let mut list = Vec::new();
-    for &(_, name, setups, variations) in FURTHER.iter().filter(|row| row.0.split(' ').any(|name| name == op.name)) {
-        let check = match name {
-            "matrix-units" => uses_matrix_units,
-            _ => properties(op).iter().find(|known| known.name == name).expect("a row names a property").check,
-        };
+    let mut add = |name, check: Check, setups, variations| {
         for setup in Setup::grid(setups) {
             let property = |variation| Property { name, variation, profile: Profile::Full, check, turn: None };
             list.extend(Setup::grid(variations).into_iter().map(|variation| (setup.clone(), property(variation))));
         }
+    };
+    for &(_, name, setups, variations) in FURTHER.iter().filter(|row| row.0.split(' ').any(|name| name == op.name)) {
+        let known = properties(op).into_iter().find(|known| known.name == name).expect("a row names a property");
+        add(name, known.check, setups, variations);
+    }
+    if (op.name, dtype) == ("gemm", DType::F32) {
+        add("matrix-units", uses_matrix_units, "m/n/k=288/288/64 batch=12 inputs=random,non-finite", "device=split");
     }
     list
 }
@@ -136,10 +138,8 @@ fn same_bytes(context: &Context, trial: &Trial, plan: &Setup) -> Verdict {
 fn uses_matrix_units(context: &Context, trial: &Trial, device: &Setup) -> Verdict {
     let (split, plain) = (outputs(context, &varied(trial, device))?, outputs(context, trial)?);
     match split.iter().zip(&plain).position(|(split, plain)| split.difference(plain).is_none()) {
-        Some(index) if trial.call.dtype == DType::F32 => {
-            Err(Miss::Failed(format!("the matrix units refused all of problem {index}")))
-        }
-        _ => Ok(Some(trial.judge(&split)?)),
+        Some(index) => Err(Miss::Failed(format!("the matrix units refused all of problem {index}"))),
+        None => Ok(Some(trial.judge(&split)?)),
     }
 }
 
