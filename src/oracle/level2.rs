@@ -42,6 +42,7 @@ const SYMV: Oracle = Oracle {
     quick: &["n=0,3,6,133 batch=3 uplo/beta=L/0,U/0.5", "n=90 batch=1 device=cramped"],
     full: &[
         "n=1,4,13,32,50,64,128,129,260,1030 batch=3 uplo=L,U alpha=-0.7 beta=1.3",
+        "n=1024 batch=1 uplo=L,U",
         "n=133 batch=2 uplo=L,U storage=padded,reversed,column-major alpha=each beta=each",
         "n=150 batch=2 device=cramped,webgpu uplo=L,U",
         SCALES,

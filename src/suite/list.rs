@@ -81,6 +81,7 @@ fn op_cases(op: &'static Op, turn: usize) -> Vec<Case> {
         let profile = if dtype == DType::F32 { Profile::Quick } else { Profile::Full };
         cases
             .extend(unlisted_flags(op, &listed).map(|(flag, word)| by_oracle(first.clone().with(flag, word), profile)));
+        cases.extend(special_scalars(op).iter().map(|scalars| by_oracle(first.and(scalars), Profile::Full)));
         cases.extend(interface::cases(op, dtype, profile, &first));
         let checked = |setup: &Setup, property: structural::Property, profile| {
             let id = format!("{}/{dtype}/{}/{}", op.name, property.name, setup.and(&property.variation));
@@ -128,6 +129,14 @@ fn unlisted_flags(op: &Op, listed: &[Setup]) -> impl Iterator<Item = (&'static s
         };
         (0..choices.len()).filter(move |&index| !is_listed(index)).map(move |index| (param.name, choices[index][0]))
     })
+}
+
+/// Kernels take short cuts where BLAS's scalars are 0 or 1.
+fn special_scalars(op: &Op) -> Vec<Setup> {
+    let scalars =
+        op.params.iter().filter(|param| matches!((param.name, param.kind), ("alpha" | "beta", Kind::Scalar(_))));
+    let axes: String = scalars.map(|param| format!("{}=0,1 ", param.name)).collect();
+    if axes.is_empty() { Vec::new() } else { Setup::grid(&axes) }
 }
 
 pub struct Selection<'a> {
