@@ -55,7 +55,7 @@ impl Gpu {
         Ok(if view.is_packed() { values } else { view.positions().map(|at| values[at - span.start]).collect() })
     }
 
-    fn check_buffer_size(&self, bytes: usize) -> Result<()> {
+    pub(crate) fn check_buffer_size(&self, bytes: usize) -> Result<()> {
         Error::check_limit("bytes in one device buffer", bytes as u64, self.limits.max_buffer_size)
     }
 
@@ -106,13 +106,13 @@ impl Gpu {
 
     /// Fills each slice from its buffer and offset. Small ones share a trip to the device.
     pub(crate) fn read_bytes<'a>(&self, parts: impl IntoIterator<Item = Part<'a>>) -> Result<()> {
-        let mut pieces: Vec<Part> = Vec::new();
+        let (mut pieces, most) = (Vec::<Part>::new(), self.limits.max_buffer_size.min(PIECE as u64) as usize);
         for (buffer, start, bytes) in parts {
-            pieces.extend(bytes.chunks_mut(PIECE).zip((start..).step_by(PIECE)).map(|(piece, at)| (buffer, at, piece)));
+            pieces.extend(bytes.chunks_mut(most).zip((start..).step_by(most)).map(|(piece, at)| (buffer, at, piece)));
         }
         let total: usize = pieces.iter().map(|piece| piece.2.len()).sum();
-        let staging = self.buffer(total.min(PIECE), BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
-        pieces.chunk_by_mut(|_, _| total <= PIECE).try_for_each(|trip| self.read_through(&staging, trip))
+        let staging = self.buffer(total.min(most), BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
+        pieces.chunk_by_mut(|_, _| total <= most).try_for_each(|trip| self.read_through(&staging, trip))
     }
 
     fn read_through(&self, staging: &wgpu::Buffer, pieces: &mut [Part]) -> Result<()> {

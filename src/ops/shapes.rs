@@ -58,6 +58,11 @@ pub fn spelled<T: ToString>(shape: impl IntoIterator<Item = T>) -> String {
 }
 
 impl Shapes {
+    /// How many of the last axes of a parameter's array hold one problem.
+    pub(crate) fn problem_rank(&self, param: &Param) -> usize {
+        param.rank() - usize::from(param.is_rhs && self.vector_rhs)
+    }
+
     /// Takes in an array of `shape`, whose last axes are `names`.
     fn absorb(&mut self, param: &Param, names: &[&'static str], shape: &[usize]) -> Result<()> {
         let refuse =

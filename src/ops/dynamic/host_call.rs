@@ -1,11 +1,12 @@
 //! A call whose arrays are still on the host, and its way to the device and back.
 
-use super::{Array, shaped_form};
+use super::{Array, piece::Piece, shaped_form};
 use crate::gpu::{DType, Gpu, Storage, Strided, Values, View};
 use crate::ops::param::{Access, Param};
 use crate::ops::shapes::Shapes;
 use crate::{Arg, Call, Error, Result};
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// Past this many elements, it pays to compile on another thread during the upload.
 const LARGE: usize = 1 << 20;
@@ -31,7 +32,7 @@ impl HostBuffer {
         }
     }
 
-    fn dtype(&self) -> DType {
+    pub(super) fn dtype(&self) -> DType {
         match self {
             Self::Values(values) | Self::Spread(Strided { storage: values, .. }) => values.dtype(),
             Self::Zeros(dtype, _) => *dtype,
@@ -127,56 +128,87 @@ impl HostCall {
 
     /// Copies the buffers to the device.
     pub fn upload(&self, gpu: &Gpu) -> Result<DeviceCall> {
-        let device = self.allocate(gpu)?;
-        self.fill(gpu, &device)?;
+        let whole = Piece::whole(self);
+        let device = self.allocate(gpu, &whole)?;
+        self.fill(gpu, &whole, &device)?;
         Ok(device)
     }
 
-    fn allocate(&self, gpu: &Gpu) -> Result<DeviceCall> {
+    fn allocate(&self, gpu: &Gpu, piece: &Piece) -> Result<DeviceCall> {
         if !gpu.supports(self.call.dtype) {
             return Err(Error::Unsupported("f64"));
         }
-        let buffers = self.buffers.iter().map(|buffer| gpu.allocate(buffer.dtype(), &[buffer.count()]));
+        let windows = self.buffers.iter().zip(&piece.windows);
+        let buffers = windows.map(|(buffer, window)| gpu.allocate(buffer.dtype(), &[window.len()]));
         let buffers: Vec<View> = buffers.collect::<Result<_>>()?;
-        let call = self.call.map(|_, array| array.over(buffers[array.storage].storage.clone()));
+        let call = piece.call.map(|_, array| array.over(buffers[array.storage].storage.clone()));
         Ok(DeviceCall { call, buffers })
     }
 
-    fn fill(&self, gpu: &Gpu, device: &DeviceCall) -> Result<()> {
+    fn fill(&self, gpu: &Gpu, piece: &Piece, device: &DeviceCall) -> Result<()> {
         self.buffers.iter().enumerate().try_for_each(|(index, buffer)| {
-            let write = |values: &Values| gpu.write_bytes(device.buffer(index), 0, values.bytes());
+            let write = |bytes: &[u8]| gpu.write_bytes(device.buffer(index), 0, bytes);
             match buffer {
-                HostBuffer::Values(values) => write(values),
+                HostBuffer::Values(values) => write(&values.bytes()[piece.bytes(index, values.dtype())]),
                 HostBuffer::Zeros(..) => Ok(()),
                 HostBuffer::Spread(array) => {
-                    write(&Values::rounded(buffer.dtype(), array.positions().map(|at| array.storage.get(at))))
+                    let elements = piece.part_of_spread(array).positions().map(|at| array.storage.get(at));
+                    write(Values::rounded(buffer.dtype(), elements).bytes())
                 }
             }
         })
     }
 
-    /// Uploads and submits the call, and frees the host's buffers, so that it never holds inputs and outputs at once.
-    fn submit(&mut self, gpu: &Gpu) -> Result<DeviceCall> {
-        let device = self.allocate(gpu)?;
-        let (prepare, fill) = (|| device.call.prepare(gpu), || self.fill(gpu, &device));
-        let is_large = self.buffers.iter().any(|buffer| buffer.count() > LARGE);
+    fn submit(&self, gpu: &Gpu, piece: &Piece) -> Result<DeviceCall> {
+        let device = self.allocate(gpu, piece)?;
+        let (prepare, fill) = (|| device.call.prepare(gpu), || self.fill(gpu, piece, &device));
+        let is_large = piece.windows.iter().any(|window| window.len() > LARGE);
         let (prepared, filled) = if is_large { rayon::join(prepare, fill) } else { (prepare(), fill()) };
         filled.and(prepared)?.submit(gpu)?;
-        self.buffers.clear();
         Ok(device)
     }
 
-    /// Runs the call, and reads back the outputs whose names are `wanted`.
+    /// Runs the call a piece at a time, and returns the whole buffer of each array in `names` that it has.
+    fn results(&mut self, gpu: &Gpu, names: Vec<&'static str>) -> Result<BTreeMap<&'static str, Values>> {
+        let (mut results, mut pieces) = (BTreeMap::new(), Piece::all(self, gpu)?.into_iter().peekable());
+        let homes = BTreeMap::from_iter(names.into_iter().filter_map(|name| Some((name, self.array(name)?.storage))));
+        while let Some(piece) = pieces.next() {
+            let device = self.submit(gpu, &piece)?;
+            for (&name, &home) in &homes {
+                let buffer = &self.buffers[home];
+                results.entry(name).or_insert_with(|| Values::zeros(buffer.dtype(), buffer.count()));
+            }
+            // Zeros take no memory until they are written, so a call of one piece never holds inputs and outputs at once.
+            if pieces.peek().is_none() {
+                self.buffers.clear();
+            }
+            gpu.read_bytes(results.iter_mut().map(|(name, values)| {
+                let bytes = piece.bytes(homes[name], values.dtype());
+                (device.buffer(homes[name]), 0, &mut values.bytes_mut()[bytes])
+            }))?;
+        }
+        Ok(results)
+    }
+
+    /// Runs the call, and reads back the outputs whose names are `wanted`. In shaped form, a batch that is too large
+    /// for the device's buffers goes there in parts.
     pub fn run(mut self, gpu: &Gpu, wanted: impl Fn(&str) -> bool) -> Result<Reply> {
-        let device = self.submit(gpu)?;
-        let read = |name: &str| self.array(name).map(|array| device.read(gpu, array.storage)).transpose();
+        const STATUS: [&str; 2] = ["active", "info"];
+        let params = Vec::from_iter(self.call.op.outputs().into_iter().filter(|param| wanted(param.output)));
+        let mut results = self.results(gpu, params.iter().map(|param| param.name).chain(STATUS).collect())?;
         let mut outputs = Vec::new();
-        for param in self.call.op.outputs().into_iter().filter(|param| wanted(param.output)) {
-            let (Some(array), Some(values)) = (self.array(param.name), read(param.name)?) else { continue };
+        for param in params {
+            let (Some(array), Some(values)) = (self.array(param.name), results.remove(param.name)) else { continue };
             let is_flat = !self.shaped && param.is_flat_in_blas_form();
             let mut output = Array { shape: if is_flat { vec![values.len()] } else { array.shape() }, values };
             if self.shaped {
-                shaped_form::clear_opposite_triangle(&self.call, param, &mut output, read)?;
+                // `info` is the last output, so it is still there.
+                shaped_form::clear_opposite_triangle(
+                    &self.call,
+                    param,
+                    &mut output,
+                    STATUS.map(|name| results.get(name)),
+                );
             }
             outputs.push((param.output, output));
         }

@@ -14,6 +14,7 @@ mod array;
 mod blas_form;
 mod given;
 mod host_call;
+mod piece;
 mod request;
 mod shaped_form;
 mod symmetry;

@@ -28,8 +28,7 @@ pub(super) fn arrange(host: &mut HostCall, names_triangle: bool) -> Result<()> {
     for param in host.call.op.params {
         let Some(array) = host.array(param.name).cloned() else { continue };
         let HostBuffer::Values(values) = &host.buffers[array.storage] else { continue };
-        let rank = param.rank() - usize::from(param.is_rhs && shapes.vector_rhs);
-        let spread = array.clone().broadcast(&shapes.batch, rank);
+        let spread = array.clone().broadcast(&shapes.batch, shapes.problem_rank(param));
         if param.is_written() || param.name == "active" {
             if spread.count() != array.count() {
                 host.buffers[array.storage] = HostBuffer::Spread(spread.over(values.clone()));
@@ -45,23 +44,22 @@ pub(super) fn clear_opposite_triangle(
     call: &Call<usize>,
     param: &Param,
     output: &mut Array,
-    read: impl Fn(&str) -> Result<Option<Values>>,
-) -> Result<()> {
+    [active, info]: [Option<&Values>; 2],
+) {
     if param.part != Part::SymmetricToFactor || output.values.is_empty() {
-        return Ok(());
+        return;
     }
     let (n, size) = (output.shape[output.shape.len() - 1], output.values.dtype().size());
-    let (active, info, upper) = (read("active")?, read("info")?, call.word("uplo") == Some(Uplo::Upper.word()));
+    let upper = call.word("uplo") == Some(Uplo::Upper.word());
     let blocks = (param.rank() == 3).then(|| output.shape[output.shape.len() - 3]);
     output.values.bytes_mut().par_chunks_mut(n * n * size).enumerate().for_each(|(index, matrix)| {
         // In a chain of blocks, `info` names the first that is not factored.
         let (problem, last_code) = blocks.map_or((index, n), |blocks| (index / blocks, index % blocks + 1));
-        let failed = info.as_ref().is_some_and(|info| (1..=last_code).contains(&(info.get(problem) as usize)));
-        if !failed && active.as_ref().is_none_or(|active| active.get(problem) != 0.0) {
+        let failed = info.is_some_and(|info| (1..=last_code).contains(&(info.get(problem) as usize)));
+        if !failed && active.is_none_or(|active| active.get(problem) != 0.0) {
             for (i, row) in matrix.chunks_mut(n * size).enumerate() {
                 row[if upper { 0..i * size } else { (i + 1) * size..n * size }].fill(0);
             }
         }
     });
-    Ok(())
 }
