@@ -16,6 +16,8 @@ pub(super) const FUSED_COLUMNS: usize = 16;
 /// The part of a matrix that one lane may hold, which leaves it registers to work with.
 const LANE_BYTES: usize = 512;
 const COPY_THREADS: usize = 128;
+/// The entries that each lane of a copy moves.
+const COPY_ITEMS: usize = 4;
 
 /// What a copy does beside moving a matrix.
 #[derive(Clone, Copy, PartialEq)]
@@ -126,11 +128,12 @@ impl<'a, 'gpu> Batch<'a, 'gpu> {
         self.kernel("factor/copy.wgsl")
             .constant("lower", lower)
             .constant("then", then)
+            .constant("items", COPY_ITEMS)
             .size("rows", rows)
             .size("columns", columns)
             .operand(Operand::read("source"), source.clone())
             .operand(Operand::update("destination"), destination.clone())
-            .groups((rows * columns).div_ceil(COPY_THREADS).max(1), COPY_THREADS)
+            .groups((rows * columns).div_ceil(COPY_THREADS * COPY_ITEMS).max(1), COPY_THREADS)
     }
 
     fn scalar(&self, value: f64) -> View {

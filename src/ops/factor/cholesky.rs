@@ -1,6 +1,6 @@
 //! Launches Cholesky factorizations and solves.
 
-use super::batch::{Batch, FUSED_COLUMNS, PANEL, SMALL, Then, transposed};
+use super::batch::{Batch, FUSED_COLUMNS, PANEL, SMALL, Then, panels, transposed};
 use super::substitute::Factors;
 use crate::gpu::{DType, View, block};
 use crate::kernels::{Kernel, Launcher, Operand};
@@ -28,12 +28,17 @@ pub(super) fn launch(call: &Checked, launcher: &mut Launcher) -> Result<()> {
 
 fn blocked(batch: &mut Batch, given: &View) -> Result<()> {
     let (a, n) = (batch.working_copy(given, true, Then::Start)?, given.axis(-1).len);
-    for panel in (0..n).step_by(PANEL).map(|first| first..n.min(first + PANEL)) {
+    for panel in panels(n) {
         let rest = panel.end..n;
         let (diagonal, below) = (block(&a, panel.clone(), panel.clone()), block(&a, rest.clone(), panel.clone()));
         batch.launcher.run(kernel(batch, diagonal.clone(), None, true).size("first", panel.start))?;
-        batch.solve_panel(diagonal, Diag::NonUnit, transposed(below.clone()))?;
-        batch.subtract_product(below.clone(), transposed(below), block(&a, rest.clone(), rest), Some(Uplo::Lower))?;
+        batch.solve_panel(diagonal, Diag::NonUnit, transposed(below))?;
+        // As in a recursion by halves, each finished half updates its sibling, which saves passes over A.
+        let half = PANEL << (panel.start / PANEL).trailing_ones();
+        let (done, next) = (panel.start + PANEL - half..panel.end, panel.end..n.min(panel.end + half));
+        let (left, top) = (block(&a, rest.clone(), done.clone()), block(&a, next.clone(), done));
+        let triangle = (next == rest).then_some(Uplo::Lower);
+        batch.subtract_product(left, transposed(top), block(&a, rest, next), triangle)?;
     }
     batch.copy(&a, given, true, Then::Keep)
 }

@@ -1,14 +1,14 @@
 //! A large triangular solve with one column. Workgroups cannot wait for each other, so each panel of rows is a dispatch.
 
+use crate::gpu::DType;
 use crate::kernels::{Kernel, Launcher};
 
 /// Past this order, a solve is better halved around a product: too many workgroups would repeat each panel.
 pub(in crate::ops) const LARGEST: usize = 8192;
 /// The rows still to come that one workgroup updates.
 const SHARE: usize = 64;
-/// The 4×4 blocks side by side in one step, and the steps whose blocks a lane holds at once.
+/// The 4×4 blocks side by side in one step.
 const ACROSS: usize = 4;
-const DEPTH: usize = 3;
 /// These lanes hold no rows, so that the one which substitutes never waits for a neighbour's loads.
 const RESERVED: usize = 32;
 
@@ -23,6 +23,8 @@ pub(in crate::ops) fn panels(launcher: &Launcher, batch_rank: usize, n: usize, u
             && bytes(panel) <= limits.max_compute_workgroup_storage_size as usize
     };
     let panel = [256, 128].into_iter().find(fits).unwrap_or(64);
+    // The steps whose blocks a lane holds at once. A third in f64 would spill its registers.
+    let depth: usize = if launcher.real == DType::F64 { 2 } else { 3 };
     let count = n.div_ceil(panel);
     let kernel = |step: usize| {
         let first = panel * if upper { count - 1 - step } else { step };
@@ -31,7 +33,7 @@ pub(in crate::ops) fn panels(launcher: &Launcher, batch_rank: usize, n: usize, u
             .constant("panel", panel)
             .constant("share", SHARE)
             .constant("across", ACROSS)
-            .constant("depth", DEPTH)
+            .constant("depth", depth)
             .size("n", n)
             .size("first", first)
             .groups(to_come.div_ceil(SHARE).max(1), threads(panel))
