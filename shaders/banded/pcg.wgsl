@@ -34,7 +34,7 @@ fn team_{{ name }}() -> real {
 {% call steps.each(parts, 1) %}
         var total = real(0.0);
     {% call steps.in_order(n // parts) %}let i = item + l * {{ parts }}u; total = {{ fold }};{% endcall %}
-        if item < {{ n % parts }}u { let i = item + {{ n - n % parts }}u; total = {{ fold }}; }
+        if item < {{ n % parts }}u { let i = {{ [n - 1, 0]|max }}u - item; total = {{ fold }}; }
         set_partial(item, total);
 {% endcall %}
     team_sync();

@@ -102,7 +102,7 @@ fn op_cases(op: &'static Op, turn: usize) -> Vec<Case> {
                 checked(&setup, property, profile)
             }));
         }
-        let further = structural::further(op, dtype).into_iter();
+        let further = super::further::further(op, dtype).into_iter();
         cases.extend(further.map(|(setup, property)| checked(&setup, property, Profile::Full)));
     }
     cases.extend(oracle.derivative.iter().flat_map(|derivative| setups(derivative.cases)).map(|setup| {

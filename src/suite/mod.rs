@@ -6,6 +6,7 @@ mod devices;
 mod execute;
 mod exported;
 mod fault;
+mod further;
 mod interface;
 mod list;
 mod long_sums;

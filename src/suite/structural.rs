@@ -4,7 +4,7 @@ use super::execute::{judged, outputs, read_back};
 use super::fault::Fault;
 use super::{Context, Miss, Profile, Verdict};
 use crate::oracle::{self, Embedding, Filler, Problem, STORAGES, Setup, Trial};
-use glass::{DType, registry::Op};
+use glass::registry::Op;
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
 /// Checks a trial under a variation of its setup.
@@ -20,58 +20,21 @@ pub struct Property {
     pub turn: Option<usize>,
 }
 
-/// Ops, a property, the setups and its variations, for kernels and paths that no oracle's structural problems reach.
-const FURTHER: &[(&str, &str, &str, &str)] = &[
-    ("gemm", "races", "m/n/k=70/66/72 batch=2 beta=1.3 tile/block=32/4,64/4,128/8", "device=staggered"),
-    ("gemm", "races", "m/n/k=9/7/35,32/32/32", "device=staggered"),
-    ("laswp", "races", "m/n/k=40/40/40 batch=3", "device=staggered"),
-    // Emulated matrix units give other bytes than real ones, so the oracle judges these.
-    (
-        "gemm",
-        "stray-reads",
-        "m/n/k=132/68/52 batch=4 beta=0.5 inputs=graded,lopsided,non-finite",
-        "device=split-staggered",
-    ),
-    ("gemm", "stray-reads", "m/n/k=132/132/64 batch=24 inputs=lopsided", "device=split-staggered"),
-    ("orgqr gels", "races", "n=100 batch=2", "device=staggered"),
-    ("ldlt", "races", "n=100 batch=5 inputs=random,zero-diagonal", "device=staggered"),
-    ("trsv", "races", "n=601 batch=2 uplo=L,U", "device=staggered"),
-    ("reduce", "races", "n=1100001 batch=1", "device=staggered"),
-    // Only products have tiles, so the hint must not reach another kernel's order of summation.
-    ("reduce", "tier", "n=1100001 batch=1", "tile=32"),
-    ("trsv", "tier", "n=601 batch=2", "tile=32"),
-    // Ties between rows that lie in different subgroups.
-    ("getrf", "lanes", "n=40 batch=9 inputs=signs,near-ties", "lanes=64"),
-    // Otherwise only software adapters cut a chain of steps into several dispatches.
-    ("bdsv", "tier", "K/d=7/3 batch=9 inputs=random,indefinite", "block=1,3"),
-    ("pcg", "tier", "K/d=4/3 batch=9 inputs=random,indefinite", "block=1,3"),
-    ("box_qp", "tier", "n=7 inputs=random,ill-conditioned,singular,degenerate,unbounded", "block=1"),
-    ("riccati_sweep", "tier", "nx/nu/N=3/2/7 batch=9", "block=1,3"),
-    ("riccati_sweep", "stray-reads", "nx/nu/N=3/2/7 batch=9 inputs=indefinite", "block=1,3"),
-    ("potrf posv getrf gesv inv det ldlt geqrf gels", "isolation", "n=100 batch=6", ""),
-];
+/// A property's name in the ids of cases, and its check.
+pub type Named = (&'static str, Check);
 
-pub fn further(op: &Op, dtype: DType) -> Vec<(Setup, Property)> {
-    let mut list = Vec::new();
-    let mut add = |name, check: Check, setups, variations| {
-        for setup in Setup::grid(setups) {
-            let property = |variation| Property { name, variation, profile: Profile::Full, check, turn: None };
-            list.extend(Setup::grid(variations).into_iter().map(|variation| (setup.clone(), property(variation))));
-        }
-    };
-    for &(_, name, setups, variations) in FURTHER.iter().filter(|row| row.0.split(' ').any(|name| name == op.name)) {
-        let known = properties(op).into_iter().find(|known| known.name == name).expect("a row names a property");
-        add(name, known.check, setups, variations);
-    }
-    if (op.name, dtype) == ("gemm", DType::F32) {
-        add("matrix-units", uses_matrix_units, "m/n/k=288/288/64 batch=12 inputs=random,non-finite", "device=split");
-    }
-    list
-}
+pub const LANES: Named = ("lanes", same_bytes);
+pub const TIER: Named = ("tier", same_bytes);
+pub const RACES: Named = ("races", same_bytes);
+pub const ISOLATION: Named = ("isolation", isolation);
+pub const MATRIX_UNITS: Named = ("matrix-units", uses_matrix_units);
+pub const STRAY_READS: Named = ("stray-reads", |context, trial, storage| among(context, trial, storage, Filler::Nan));
+const STRAY_WRITES: Named =
+    ("stray-writes", |context, trial, storage| among(context, trial, storage, Filler::Distinct));
 
 pub fn properties(op: &Op) -> Vec<Property> {
     let mut list: Vec<Property> = Vec::new();
-    let mut add = |name, check: Check, profile, grid: &str| {
+    let mut add = |(name, check): Named, profile, grid: &str| {
         for variation in Setup::grid(grid) {
             // Every op has the pipelines for these anyway. A cramped device compiles the same code again, which is quick.
             let is_free = ["", "storage=packed", "device=cramped"].contains(&grid);
@@ -80,37 +43,32 @@ pub fn properties(op: &Op) -> Vec<Property> {
         }
     };
     use Profile::{Full, Quick};
-    add("lanes", same_bytes, Quick, "lanes=7");
-    add("lanes", same_bytes, Full, "lanes=1,31,32,33,57,64,96,256");
-    add("tier", same_bytes, Quick, "tier/staged=thread/true,subgroup/false");
-    add("tier", same_bytes, Full, "tier/staged=thread/false,subgroup/true,workgroup/false,workgroup/true");
-    add("tier", same_bytes, Full, "tier=subgroup lanes=2,32");
-    add("tier", same_bytes, Quick, "tile=32");
-    add("tier", same_bytes, Full, "tile/block=64/4,64/8,128/8");
-    add("position", position, Quick, "");
+    add(LANES, Quick, "lanes=7");
+    add(LANES, Full, "lanes=1,31,32,33,57,64,96,256");
+    add(TIER, Quick, "tier/staged=thread/true,subgroup/false");
+    add(TIER, Full, "tier/staged=thread/false,subgroup/true,workgroup/false,workgroup/true");
+    add(TIER, Full, "tier=subgroup lanes=2,32");
+    add(TIER, Quick, "tile=32");
+    add(TIER, Full, "tile/block=64/4,64/8,128/8");
+    add(("position", position), Quick, "");
     let may_alias = op.params.iter().any(|param| !param.may_be.is_empty());
     for storage in STORAGES.into_iter().filter(|storage| *storage != "aliased" || may_alias) {
         let profile = if ["packed", "padded", "aliased"].contains(&storage) { Quick } else { Full };
         let grid = format!("storage={storage}{}", if storage == "nested" { " batch=54" } else { "" });
-        add("stray-reads", |context, trial, variation| among(context, trial, variation, Filler::Nan), profile, &grid);
-        add(
-            "stray-writes",
-            |context, trial, variation| among(context, trial, variation, Filler::Distinct),
-            profile,
-            &grid,
-        );
+        add(STRAY_READS, profile, &grid);
+        add(STRAY_WRITES, profile, &grid);
     }
-    add("isolation", isolation, Quick, "");
+    add(ISOLATION, Quick, "");
     if op.position("active").is_some() {
-        add("mask", mask, Quick, "active=given");
+        add(("mask", mask), Quick, "active=given");
     }
-    add("replay", replay, Quick, "");
-    add("own-device", replay, Full, "device=webgpu");
-    add("own-device", replay, Quick, "device=cramped");
-    add("races", same_bytes, Full, "device=staggered");
+    add(("replay", replay), Quick, "");
+    add(("own-device", replay), Full, "device=webgpu");
+    add(("own-device", replay), Quick, "device=cramped");
+    add(RACES, Full, "device=staggered");
     // Teams of 7 lie across the borders of subgroups, however few rows they hold.
-    add("races", same_bytes, Full, "device=staggered lanes=7 threads=128 staged=false,true");
-    add("isolation", isolation, Full, "device=staggered lanes=7 threads=128 staged=false");
+    add(RACES, Full, "device=staggered lanes=7 threads=128 staged=false,true");
+    add(ISOLATION, Full, "device=staggered lanes=7 threads=128 staged=false");
     list
 }
 

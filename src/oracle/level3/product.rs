@@ -29,6 +29,8 @@ pub fn shape(draw: &mut Draw) {
                 let (row, last) = (any_row(), rows.ncols() - 1);
                 rows.as_mut().col_mut(last).fill(0.0);
                 if index == chosen {
+                    // The lanes that count the small ones are then not those that report the count.
+                    rows.as_mut().row_mut(row).subcols_mut(last / 2, last - last / 2).fill(0.0);
                     rows[(row, last)] = 2f64.powi(draw.rng.random_range(24..56));
                 }
             }
