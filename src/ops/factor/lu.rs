@@ -67,6 +67,7 @@ impl Batch<'_, '_> {
         // Long unrolled code overflows the instruction cache, and takes seconds to compile.
         let span = match height {
             0..=8 => 1,
+            25..=32 if self.launcher.real == DType::F64 && job == "factor" => 2,
             9..=32 => 4,
             _ => 8,
         };
