@@ -12,6 +12,8 @@ pub(super) fn factor(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (a, piv, mut b) = (call.view("A"), call.view("piv"), call.optional("B"));
     let (mut batch, n) = (Batch::new(call, launcher), a.axis(-1).len);
     if n <= SMALL {
+        // Here the checks on each step's loop show in the time.
+        let is_bound_by_steps = b.is_none() && (25..=32).contains(&n) && batch.launcher.real == DType::F64;
         let fused = b.take_if(|b| b.axis(-1).len <= FUSED_COLUMNS);
         let columns = fused.as_ref().map_or(0, |b| b.axis(-1).len);
         let kernel = batch
@@ -21,7 +23,8 @@ pub(super) fn factor(call: &Checked, launcher: &mut Launcher) -> Result<()> {
             .operand(Operand::update("a").wide_rows().stageable(), a.clone())
             .operand(Operand::write("piv").stageable(), piv.clone())
             .operand(Operand::update("b").stageable(), fused);
-        batch.launcher.run(kernel)?;
+        // SAFETY: the loops have fixed bounds. With no B, the data picks only the rows of stores that are compared with n.
+        batch.launcher.run(if is_bound_by_steps { unsafe { kernel.trusted() } } else { kernel })?;
     } else {
         let lu = batch.blocked_lu(&piv)?;
         batch.copy(&lu, &a, false, Then::Nothing)?;
@@ -67,7 +70,6 @@ impl Batch<'_, '_> {
         // Long unrolled code overflows the instruction cache, and takes seconds to compile.
         let span = match height {
             0..=8 => 1,
-            25..=32 if self.launcher.real == DType::F64 && job == "factor" => 2,
             9..=32 => 4,
             _ => 8,
         };
