@@ -12,13 +12,14 @@ pub(super) fn factor(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (a, piv, mut b) = (call.view("A"), call.view("piv"), call.optional("B"));
     let (mut batch, n) = (Batch::new(call, launcher), a.axis(-1).len);
     if n <= SMALL {
-        // Here the checks on each step's loop show in the time.
+        // Here every instruction shows in the time, so loops go unchecked and rows move in pieces that need fewer selects.
         let is_bound_by_steps = b.is_none() && (25..=32).contains(&n) && batch.launcher.real == DType::F64;
         let fused = b.take_if(|b| b.axis(-1).len <= FUSED_COLUMNS);
         let columns = fused.as_ref().map_or(0, |b| b.axis(-1).len);
         let kernel = batch
             .elimination("factor", n, n)
             .constant("one_column", columns == 1)
+            .constant("piece_bytes", if is_bound_by_steps { 64 } else { 128 })
             .size("columns", columns)
             .operand(Operand::update("a").wide_rows().stageable(), a.clone())
             .operand(Operand::write("piv").stageable(), piv.clone())
