@@ -5,10 +5,10 @@ lane, and transposes the runs by shuffles, unless the kernel `walks_rows`. Every
 #}
 {% import "common/team.wgsl" as team %}
 
-{# The lanes in a group, for rows of `length` entries. A group takes a cache line, or the `piece_bytes` that a kernel asks for. #}
+{# The lanes in a group, for rows of `length` entries. #}
 {% macro group_size(o, length) %}
 {% set most = 1 if o.stage or o.unit != 1 or walks_rows|default(false) else plan.lanes if plan.tier == "subgroup" else [plan.lanes, plan.subgroup or 1]|min %}
-{% set line = piece_bytes|default(128) // (8 if real == "f64" else 4) %}
+{% set line = 128 // (8 if real == "f64" else 4) %}
 {{- [1, 2, 4, 8, 16, 32]|select("le", most)|select("le", [line // o.width, 1]|max)|select("lt", 2 * [length // o.width, 1]|max)|last -}}
 {% endmacro %}
 

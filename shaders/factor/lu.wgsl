@@ -111,8 +111,13 @@ fn eliminate_from_{{ first }}(a: ptr<function, Rows>, state: ptr<function, Elimi
     reduce_from_0(a, owner, multiples.lost);
     {% endif %}
     {% for j in range(first + 1, last + 1) %}
-        {% if not inverts %}
-    let u{{ j }} = select(real(0.0), {{ pivoting.offered("(*a)", "owner", j, slots) }}, k <= {{ last - (j - first) }}u);
+        {% set u, is_to_come = pivoting.offered("(*a)", "owner", j, slots), "k <= %du"|format(last - (j - first)) %}
+        {% if not inverts and real == "f64" and plan.tier == "subgroup" %}
+    {# Shuffles bound the speed here, so a finished column takes none. #}
+    var u{{ j }} = real(0.0);
+    if {{ is_to_come }} { u{{ j }} = {{ u }}; }
+        {% elif not inverts %}
+    let u{{ j }} = select(real(0.0), {{ u }}, {{ is_to_come }});
         {% endif %}
         {% for slot in slots %}
         {% set entry = "(*a)[%d][%d]"|format(slot, j) %}

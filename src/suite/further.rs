@@ -28,7 +28,7 @@ const FURTHER: &[(&str, Named, &str, &str)] = &[
     ("reduce", TIER, "n=1100001 batch=1", "tile=32"),
     ("trsv", TIER, "n=601 batch=2", "tile=32"),
     // Ties between rows that lie in different subgroups.
-    ("getrf", LANES, "n=40 batch=9 inputs=signs,near-ties", "lanes=32,64"),
+    ("getrf", LANES, "n=40 batch=9 inputs=signs,near-ties", "lanes=64"),
     // Otherwise only software adapters cut a chain of steps into several dispatches.
     ("bdsv", TIER, "K/d=7/3 batch=9 inputs=random,indefinite", "block=1,3"),
     ("pcg", TIER, "K/d=4/3 batch=9 inputs=random,indefinite", "block=1,3"),

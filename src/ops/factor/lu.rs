@@ -12,20 +12,16 @@ pub(super) fn factor(call: &Checked, launcher: &mut Launcher) -> Result<()> {
     let (a, piv, mut b) = (call.view("A"), call.view("piv"), call.optional("B"));
     let (mut batch, n) = (Batch::new(call, launcher), a.axis(-1).len);
     if n <= SMALL {
-        // Here every instruction shows in the time, so loops go unchecked and rows move in pieces that need fewer selects.
-        let is_bound_by_steps = b.is_none() && (25..=32).contains(&n) && batch.launcher.real == DType::F64;
         let fused = b.take_if(|b| b.axis(-1).len <= FUSED_COLUMNS);
         let columns = fused.as_ref().map_or(0, |b| b.axis(-1).len);
         let kernel = batch
             .elimination("factor", n, n)
             .constant("one_column", columns == 1)
-            .constant("piece_bytes", if is_bound_by_steps { 64 } else { 128 })
             .size("columns", columns)
             .operand(Operand::update("a").wide_rows().stageable(), a.clone())
             .operand(Operand::write("piv").stageable(), piv.clone())
             .operand(Operand::update("b").stageable(), fused);
-        // SAFETY: the loops have fixed bounds. With no B, the data picks only the rows of stores that are compared with n.
-        batch.launcher.run(if is_bound_by_steps { unsafe { kernel.trusted() } } else { kernel })?;
+        batch.launcher.run(kernel)?;
     } else {
         let lu = batch.blocked_lu(&piv)?;
         batch.copy(&lu, &a, false, Then::Nothing)?;
@@ -71,6 +67,7 @@ impl Batch<'_, '_> {
         // Long unrolled code overflows the instruction cache, and takes seconds to compile.
         let span = match height {
             0..=8 => 1,
+            25..=32 if self.launcher.real == DType::F64 && job == "factor" => 2,
             9..=32 => 4,
             _ => 8,
         };

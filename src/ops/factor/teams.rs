@@ -21,11 +21,12 @@ impl Batch<'_, '_> {
             5..=12 => 4,
             13..=16 => 8,
             17..=24 if self.launcher.real == DType::F32 || !inverts => 8,
-            17..=32 if inverts || solves || self.launcher.real == DType::F64 => 32,
+            17..=32 if inverts || solves => 32,
             17..=32 => 16,
             _ => return self.fitted(self.plan(height, n), height),
         };
-        self.fitted(Hints { lanes: Some(lanes), ..Hints::default() }, height)
+        let plan = self.fitted(Hints { lanes: Some(lanes), ..Hints::default() }, height);
+        if lanes == 16 && self.launcher.real == DType::F64 { Hints { threads: Some(128), ..plan } } else { plan }
     }
 
     pub fn cholesky_plan(&self, n: usize, solves: bool) -> Hints {
@@ -35,7 +36,7 @@ impl Batch<'_, '_> {
             8..=12 if solves => (Tier::Subgroup, 4),
             13..=16 if solves => (Tier::Workgroup, 4),
             8..=16 => (Tier::Subgroup, 8),
-            17..=24 => (Tier::Subgroup, 8),
+            17..=24 if self.launcher.real == DType::F64 => (Tier::Subgroup, 8),
             17..=32 => (Tier::Workgroup, 16),
             _ => (Tier::Workgroup, 32),
         };
